@@ -1,0 +1,152 @@
+# The paper's study. Every number that decides a result is here; docs/configuration.md has the rules.
+# Tuned values were chosen on validation data: [tune] by `snakemake tune`, [manual] by a manual search.
+
+study: paper # results go to results/<study>/
+datasets: [mnist, silhouettes, fer2013] # from `definitions`; add tfd if you hold it
+device: auto # auto, cpu or cuda
+
+# ---- The protocol. A definition below may amend any of it for its own data set. ----
+
+seed: 0 # of training, sampling and deformations
+
+models: # each is one layer, trained on the model `below` it or else on the data
+  cae1:
+    kind: cae
+    units: 1000
+    contraction: 1.0 # λ, against a loss that is summed over pixels
+    updates: 10000 # steps of Adam
+    batch_size: 128
+    learning_rate: 8.0e-3 # its peak, between a short warm-up and a linear decay
+  cae2:
+    kind: cae
+    below: cae1
+    units: 1000
+    contraction: 2.0
+    updates: 8000
+    batch_size: 128
+    learning_rate: 8.0e-3
+  cae2p:
+    like: cae2 # so that they differ by the invariance term alone
+    invariance:
+      weight: 3.0 # λp
+      step_size: 1.0 # σ, the deviation of its noise
+  rbm:
+    kind: rbm
+    units: 1024
+    gibbs_steps: 1 # the k of CD-k
+    persistent: true # PCD: the chains carry on between updates
+    weight_decay: 1.0e-3 # without much of it, the chain never leaves its first mode
+    updates: 6000
+    batch_size: 128
+    learning_rate: 2.0e-3
+  dbn2:
+    like: rbm
+    below: rbm
+    weight_decay: 8.0e-3
+  cae2_calibrated: # beyond the paper: CAE-2, with decoder biases refitted to its own chain
+    kind: calibration
+    below: cae2
+    step_length: 0.18 # how far those chains move each top unit in a step
+    updates: 2000
+    batch_size: 128 # the number of chains
+    learning_rate: 0.1
+
+samplers: # `jacobian` is Algorithm 1, and `isotropic` its ablation
+  cae1: { model: cae1, chain: jacobian }
+  cae2: { model: cae2, chain: jacobian }
+  cae2_isotropic: { model: cae2, chain: isotropic }
+  cae2_calibrated: { model: cae2_calibrated, chain: jacobian, max_strays: 0.05 }
+  rbm: { model: rbm, chain: gibbs }
+  dbn2: { model: dbn2, chain: gibbs }
+
+sampling:
+  samples: 10000 # consecutive states of one chain
+  burn_in: 1000 # steps discarded, after a start from uniform noise
+  chains: 5 # independent repeats, for the verdicts; Table 1 scores the first
+  many_chains: 50 # short chains that pool to as many samples, for comparison
+
+step_search:
+  max_strays: 0.15 # the best Parzen score wins among step sizes with at most this share of strays
+  coarse: 15 # step sizes tried on short chains, over a 128-fold range
+  fine: 9 # step sizes tried at full length, between the best one's neighbours
+
+judge: # the ReLU classifier on whose last hidden layer samples are compared with real rows
+  units: [256, 64]
+  dropout: 0.2
+  updates: 3000
+  learning_rate: 2.0e-3
+
+sensitivity: # Table 2; null leaves it out
+  models: [cae1, cae2, dbn2, cae2p]
+  reference: cae2p # differences are paired with this model
+  strength: 0.1 # each affine parameter is uniform within this of the identity
+  other_strengths: [0.025, 0.05, 0.2, 0.4] # for the plot
+  top_share: 0.2 # of the units, by variance
+  probe: { units: [], updates: 2000, batch_size: 256, learning_rate: 2.0e-2 } # a linear classifier
+
+classification: # Table 3; null leaves it out
+  models: [cae1, cae2, cae2p] # fine-tuned beside an MLP of the last one's shape, and a linear model
+  updates: 600 # at most: each trial ends at its best epoch on the fold's validation rows
+  batch_size: 128
+  learning_rates: [1.0e-3, 3.0e-3] # every model tries each of these
+  dropouts: [0.0, 0.3] # with each of these
+
+# ---- Data sets ----
+
+definitions:
+  mnist:
+    title: MNIST
+    data: { reader: mnist }
+    classification: null
+
+  silhouettes:
+    title: Caltech 101 Silhouettes
+    data: { reader: silhouettes }
+    sensitivity: null
+    classification: null
+
+  fer2013: &faces
+    title: FER2013
+    data:
+      reader: fer2013
+      path: null # fer2013.tar.gz or fer2013.csv, if it is neither to be downloaded nor in CONTRACTIVE_DATA
+      preprocessing: standardise # none (pixels / 255), centre or standardise each image
+      split: { held_out: 2000, seed: 0 } # unlabelled rows kept for every unsupervised choice
+
+  tfd:
+    title: Toronto Face Database
+    data:
+      reader: tfd
+      path: null # TFD_48x48.mat, if it is not in CONTRACTIVE_DATA
+      preprocessing: none # the only scale on which the published Parzen scores compare
+      split: { held_out: 2000, seed: 0 }
+    sensitivity: null
+
+  digits:
+    title: scikit-learn's digits
+    data:
+      reader: digits
+      split: { held_out: 350 } # rows that validate, and as many that test
+
+# ---- Verdicts, and the other targets ----
+
+verdicts:
+  confidence: 0.95 # a difference counts when its paired interval excludes zero
+  near: 20 # nats
+  quickly: 100 # steps
+  window: 100 # steps over which mixing counts the classes visited
+
+extended:
+  dataset: null # the first of `datasets`
+  seeds: 3 # training seeds, the paper's among them
+  invariance_weights: [0, 0.3, 1, 3, 10] # λp
+
+tune:
+  dataset: null # the first of `datasets`
+  grids: # for each sampler, every combination of these settings of `models`
+    cae2:
+      cae1.contraction: [0.7, 1.0]
+      cae2.contraction: [1.0, 1.5, 2.0, 3.0]
+    dbn2:
+      rbm.weight_decay: [5.0e-4, 1.0e-3]
+      dbn2.weight_decay: [4.0e-3, 8.0e-3, 1.2e-2, 1.6e-2]

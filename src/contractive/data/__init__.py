@@ -1,0 +1,1 @@
+"""Fetch, verify, read and split data sets."""

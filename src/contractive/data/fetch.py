@@ -1,0 +1,82 @@
+"""Get a published file's verified content, from a local copy or the network."""
+
+import gzip
+import hashlib
+import tarfile
+import tempfile
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pooch
+
+from contractive.data.sources import DOWNLOADS, DataError, candidates, first_file
+
+TIMEOUT_SECONDS = (4.0, 10.0)  # to connect, and between two pieces of the answer
+
+
+@dataclass(frozen=True)
+class Published:
+    """A file, known by the hash of its unpacked content, which survives recompression."""
+
+    dataset: str
+    name: str
+    sha256: str
+    urls: Sequence[str]
+    member: str | None = None  # the file wanted from a tar archive
+
+    def read(self, given: Path | None = None) -> bytes:
+        unpacked = Path(self.member).name if self.member else self.name.removesuffix(".gz")
+        paths = candidates(self.dataset, list(dict.fromkeys([self.name, unpacked])), given)
+        if path := first_file(paths):
+            try:
+                return self._content(path)
+            except DataError as fault:
+                raise DataError(f"{path} {fault}. Replace it or delete it.") from None
+
+        tried = [f"{path}: no such file" for path in paths]
+        for url in () if given else self.urls:
+            try:
+                return self._download(url)
+            except DataError as fault:
+                tried.append(f"{url}: {fault}")
+        raise DataError(
+            "\n  ".join([f"Cannot get {self.name}. Tried:", *tried])
+            + f"\nPut the file at {paths[0].absolute()}"
+        )
+
+    def _download(self, url: str) -> bytes:
+        folder = DOWNLOADS / self.dataset
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder) as unverified:
+            path = Path(unverified, self.name)
+            try:
+                pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)(url, path, None)
+            except OSError as fault:
+                answer = getattr(fault, "response", None)
+                cause = type(fault).__name__ if answer is None else f"HTTP {answer.status_code}"
+                raise DataError(fault.strerror or cause) from None
+            content = self._content(path)
+            path.replace(folder / self.name)
+        return content
+
+    def _content(self, path: Path) -> bytes:
+        try:
+            content = self._unpack(path)
+        except (OSError, EOFError, KeyError, zlib.error, tarfile.TarError) as fault:
+            raise DataError(f"is cut short or damaged ({str(fault).splitlines()[0]})") from None
+        if hashlib.sha256(content).hexdigest() != self.sha256:
+            raise DataError(f"is not the published {self.name}: its content has another SHA-256")
+        return content
+
+    def _unpack(self, path: Path) -> bytes:
+        if self.member and path.suffix in {".gz", ".tgz", ".tar"}:
+            with tarfile.open(path) as archive:
+                member = archive.extractfile(self.member)
+                return member.read() if member else b""
+        if path.suffix == ".gz":
+            return gzip.decompress(path.read_bytes())
+        if path.suffix == ".csv":  # Windows may have added a byte-order mark and carriage returns.
+            return path.read_text("utf-8-sig", errors="replace").encode()
+        return path.read_bytes()

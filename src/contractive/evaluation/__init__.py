@@ -1,0 +1,1 @@
+"""Measures of samples and features, and the verdicts drawn from them."""

@@ -1,0 +1,40 @@
+"""Euclidean distances between two large sets of rows, in bounded memory."""
+
+from collections.abc import Iterator
+
+import torch
+from torch import Generator, Tensor
+
+from contractive.tensors import product, shuffled
+
+_DISTANCES_PER_BLOCK = 2**22
+_NARROW = 32
+
+
+def squared_distances(points: Tensor, others: Tensor) -> Iterator[Tensor]:
+    """‖xᵢ - yⱼ‖², (block, others), for one block of points after another."""
+    # ‖x‖² - 2xᵀy + ‖y‖² cancels badly where neighbours are much nearer than the origin is. So
+    # the origin moves to the data, and few dimensions, where they are very near, get float64.
+    centre = others.mean(0).double() if others.shape[1] <= _NARROW else others.mean(0)
+    others = others - centre
+    norms = torch.linalg.vector_norm(others, dim=1).square()
+    for block in points.split(max(1, _DISTANCES_PER_BLOCK // len(others))):
+        centred = block - centre
+        cross = product(-2 * centred, others)
+        yield cross.add_(norms).add_(centred.square().sum(1, keepdim=True)).clamp_(min=0)
+
+
+def nearest(points: Tensor, others: Tensor) -> Tensor:
+    """The index of each point's nearest row of `others`."""
+    return torch.cat([block.min(1).indices for block in squared_distances(points, others)])
+
+
+def k_means(rows: Tensor, count: int, generator: Generator, iterations: int) -> Tensor:
+    """Centres (count, d), by Lloyd's algorithm from randomly chosen rows."""
+    centres = rows[shuffled(len(rows), generator)[:count]]
+    for _ in range(iterations):
+        cluster = nearest(rows, centres)
+        sizes = cluster.bincount(minlength=len(centres))[:, None]
+        sums = torch.zeros_like(centres).index_add_(0, cluster, rows)
+        centres = torch.where(sizes > 0, sums / sizes, centres)
+    return centres

@@ -1,0 +1,63 @@
+"""From paired differences to a verdict, by rules that were fixed before any result."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import NamedTuple
+
+import pandas as pd
+from scipy.special import stdtrit
+
+from contractive.evaluation.uncertainty import Estimate
+
+
+class Verdict(StrEnum):
+    SUPPORTED = "supported"
+    CONTRADICTED = "contradicted"
+    INCONCLUSIVE = "inconclusive"
+    NOT_TESTED = "not tested"
+
+
+class Finding(NamedTuple):
+    verdict: Verdict
+    evidence: str
+
+
+class Interval(NamedTuple):
+    """Student's interval for a mean over some `units`, such as chains."""
+
+    mean: float
+    low: float
+    high: float
+    units: str
+
+    @classmethod
+    def around(cls, estimate: Estimate, units: str, confidence: float) -> "Interval":
+        mean, error, size = estimate
+        half = float(stdtrit(size - 1, (1 + confidence) / 2)) * error
+        return cls(mean, mean - half, mean + half, f"{size:,} {units}")
+
+    @classmethod
+    def over(cls, values: pd.Series, units: str, confidence: float) -> "Interval":
+        """Over the training seeds in the index if there are several, and else over the values."""
+        by_seed = values.groupby("seed").mean()
+        if len(by_seed) > 1:
+            return cls.around(Estimate.of(by_seed), "seeds", confidence)
+        return cls.around(Estimate.of(values), f"{units}, one seed", confidence)
+
+    def within(self, low: float, high: float) -> Verdict:
+        if low < self.low and self.high < high:
+            return Verdict.SUPPORTED
+        if self.high < low or high < self.low:
+            return Verdict.CONTRADICTED
+        return Verdict.INCONCLUSIVE
+
+    def __str__(self) -> str:
+        size = max(abs(self.low), abs(self.high))
+        digits = 0 if size >= 100 else 1 if size >= 10 else 2 if size >= 1 else 3
+        return "{:.{d}f} [{:.{d}f}, {:.{d}f}]".format(self.mean, self.low, self.high, d=digits)
+
+
+def all_of(verdicts: Iterable[Verdict]) -> Verdict:
+    """A claim of several parts falls with any one of them, and stands only with them all."""
+    order = [Verdict.CONTRADICTED, Verdict.INCONCLUSIVE, Verdict.SUPPORTED]
+    return min(verdicts, key=order.index)

@@ -1,0 +1,122 @@
+"""Tied-weight layers, and stacks of them: the parameters that CAEs and RBMs have in common."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import torch
+from torch import Generator, Tensor
+
+from contractive.tensors import product, uniform
+
+
+@dataclass(frozen=True)
+class Layer:
+    """f(x) = s(Wx + b) and g(h) = s(Wᵀh + c), for d visible and k hidden units.
+
+    With a `visible_variance` v the visible units are Gaussian, and g(h) = v Wᵀh + c.
+    """
+
+    weight: Tensor  # W, (k, d)
+    hidden_bias: Tensor  # b, (k,)
+    visible_bias: Tensor  # c, (d,)
+    visible_variance: Tensor | None = None
+
+    @classmethod
+    def initial(cls, rows: Tensor, units: int, generator: Generator) -> Self:
+        """Small random weights, and a decoder that gives the mean of `rows`."""
+        weight = glorot(units, rows.shape[1], generator)
+        return cls(weight, weight.new_zeros(units), rows.mean(0).logit(1e-3))
+
+    def tensors(self) -> dict[str, Tensor]:
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+    def hidden_logits(self, visible: Tensor) -> Tensor:
+        return product(visible, self.weight) + self.hidden_bias
+
+    def visible_logits(self, hidden: Tensor) -> Tensor:
+        return product(hidden, self.weight.T) + self.visible_bias
+
+    def encode(self, visible: Tensor) -> Tensor:
+        return self.hidden_logits(visible).sigmoid_()
+
+    def decode(self, hidden: Tensor) -> Tensor:
+        if self.visible_variance is None:
+            return self.visible_logits(hidden).sigmoid_()
+        return self.visible_variance * product(hidden, self.weight.T) + self.visible_bias
+
+
+@dataclass(frozen=True)
+class Stack:
+    """Layers from the data upwards. Its Jacobian J = DₙWₙ…D₁W₁, D = diag(h(1-h)), is never built."""
+
+    layers: Sequence[Layer]
+
+    @classmethod
+    def from_tensors(cls, tensors: Mapping[str, Tensor]) -> Self:
+        layers: dict[int, dict[str, Tensor]] = {}
+        for key, tensor in tensors.items():
+            _, index, name = key.split(".")
+            layers.setdefault(int(index), {})[name] = tensor
+        return cls([Layer(**layers[index]) for index in range(len(layers))])
+
+    def tensors(self) -> dict[str, Tensor]:
+        return {
+            f"layers.{index}.{name}": tensor
+            for index, layer in enumerate(self.layers)
+            for name, tensor in layer.tensors().items()
+        }
+
+    @property
+    def width(self) -> int:
+        return self.layers[0].weight.shape[1]
+
+    def with_weight_type(self, dtype: torch.dtype) -> Self:
+        """The same stack, multiplying in `dtype`. It shares this one's biases."""
+        return type(self)([replace(layer, weight=layer.weight.to(dtype)) for layer in self.layers])
+
+    def codes(self, rows: Tensor) -> list[Tensor]:
+        """Each layer's hidden units at `rows`, from the bottom."""
+        return [rows := layer.encode(rows) for layer in self.layers]
+
+    def encode(self, rows: Tensor) -> Tensor:
+        for layer in self.layers:
+            rows = layer.encode(rows)
+        return rows
+
+    def decode(self, code: Tensor) -> Tensor:
+        for layer in reversed(self.layers):
+            code = layer.decode(code)
+        return code
+
+    def shape_noise(self, codes: Sequence[Tensor], noise: Tensor) -> Tensor:
+        """JJᵀε for each row ε of `noise`, (n, k), with J taken at the point that gave `codes`."""
+        slopes = [slope(code) for code in codes]
+        upper = list(zip(self.layers[1:], slopes[1:], strict=True))
+        for layer, scale in reversed(upper):
+            noise = product(noise * scale, layer.weight.T)
+        noise = noise * slopes[0]
+        for factor in self._bottom_gram:
+            noise = product(noise, factor)
+        noise = noise * slopes[0]
+        for layer, scale in upper:
+            noise = product(noise, layer.weight) * scale
+        return noise
+
+    @cached_property
+    def _bottom_gram(self) -> list[Tensor]:
+        """W₁W₁ᵀ, as one matrix or as its two factors: whichever is less work to apply."""
+        weight = self.layers[0].weight
+        units, inputs = weight.shape
+        return [product(weight, weight)] if units < 2 * inputs else [weight.T, weight]
+
+
+def slope(code: Tensor) -> Tensor:
+    """The sigmoid's derivative, h(1-h), from its value."""
+    return torch.addcmul(code, code, code, value=-1)
+
+
+def glorot(outputs: int, inputs: int, generator: Generator) -> Tensor:
+    return (2 * uniform((outputs, inputs), generator) - 1) * math.sqrt(6 / (inputs + outputs))

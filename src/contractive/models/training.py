@@ -1,0 +1,152 @@
+"""The one training loop: Adam on shuffled batches, resumable after any epoch."""
+
+import logging
+import math
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+import torch
+from torch import Generator, Tensor
+
+from contractive.errors import UserError
+from contractive.models.adam import Adam
+from contractive.settings import Training
+from contractive.tensors import shuffled, stream
+
+log = logging.getLogger(__name__)
+
+Tensors = dict[str, Tensor]
+Curve = list[dict[str, float]]
+_WARM_UP_SHARE = 0.05
+_SECONDS_BETWEEN_REPORTS = 5
+
+
+@dataclass(kw_only=True)
+class Objective(ABC):
+    """What to minimise, over `rows`."""
+
+    rows: Tensor
+    parameters: Tensors
+    state: Tensors = field(default_factory=dict)  # what else a batch hands to the next
+    adam_epsilon: ClassVar[float] = 1e-8
+
+    @abstractmethod
+    def loss(self, parameters: Tensors, batch: Tensor, generator: Generator) -> Tensor:
+        """The mean loss over the rows whose indices are in `batch`."""
+
+    @abstractmethod
+    def validation_error(self) -> float:
+        """How badly the present parameters do on held-out rows."""
+
+
+@dataclass(frozen=True)
+class Checkpoints:
+    """Where the loop hands its state after each epoch, and the state to start from."""
+
+    save: Callable[[dict[str, Any]], None]
+    latest: dict[str, Any] | None = None
+
+
+def train(
+    objective: Objective,
+    settings: Training,
+    generator: Generator,
+    checkpoints: Checkpoints | None = None,
+    *,
+    keep_best: bool = False,
+) -> Curve:
+    """Minimise `objective` in place, and return the training curve, a point per epoch.
+
+    `keep_best` stops early: it ends at the epoch with the lowest validation error.
+    """
+    parameters = objective.parameters
+    optimiser = Adam(parameters, settings.weight_decay, objective.adam_epsilon)
+    dtype = product_type(settings, generator.device)
+    curve: Curve = []
+    best: Tensors = {}
+    if checkpoints and (saved := checkpoints.latest):
+        _assign(parameters, saved["parameters"])
+        optimiser.state = saved["optimiser"]
+        generator.set_state(saved["generator"].cpu())
+        objective.state, curve, best = saved["state"], saved["curve"], saved["best"]
+        log.info("resuming after update %d", curve[-1]["update"])
+
+    update = int(curve[-1]["update"]) if curve else 0
+    reported = time.monotonic()
+    while update < settings.updates:
+        batches = _epoch(len(objective.rows), settings.batch_size, generator, len(curve))
+        losses = []
+        for batch in batches[: settings.updates - update]:
+            batch_loss, gradients = _differentiate(objective, batch, generator, dtype)
+            optimiser.step(gradients, _learning_rate(settings, update))
+            losses.append(batch_loss)
+            update += 1
+
+        loss, error = float(torch.stack(losses).mean()), objective.validation_error()
+        if not math.isfinite(loss + error):
+            raise UserError(
+                f"the loss is not finite after update {update}: "
+                f"lower learning_rate, which is {settings.learning_rate:g}"
+            )
+        if keep_best and all(error < point["validation_error"] for point in curve):
+            best = {name: tensor.clone() for name, tensor in parameters.items()}
+        curve.append({"update": update, "loss": loss, "validation_error": error})
+        if checkpoints:
+            checkpoints.save(
+                {
+                    "parameters": parameters,
+                    "optimiser": optimiser.state,
+                    "generator": generator.get_state(),
+                    "state": objective.state,
+                    "curve": curve,
+                    "best": best,
+                }
+            )
+        if time.monotonic() - reported > _SECONDS_BETWEEN_REPORTS:
+            reported = time.monotonic()
+            log.info(
+                "update %d/%d: loss %.4g, validation %.4g", update, settings.updates, loss, error
+            )
+    _assign(parameters, best)
+    return curve
+
+
+def _epoch(count: int, batch_size: int, generator: Generator, number: int) -> Tensor:
+    """Row indices, (batches, batch size). The few rows left over wait for another shuffle."""
+    # A stream of its own, so that objectives which draw different noise see the same batches.
+    order = stream(generator.initial_seed(), f"epoch {number}", generator.device)
+    return shuffled(count, order).unfold(0, min(batch_size, count), batch_size)
+
+
+def _learning_rate(settings: Training, update: int) -> float:
+    """A linear warm-up, then a linear decay to zero."""
+    rising = (update + 1) / (_WARM_UP_SHARE * settings.updates)
+    falling = (1 - update / settings.updates) / (1 - _WARM_UP_SHARE)
+    return settings.learning_rate * min(rising, falling, 1)
+
+
+def _differentiate(
+    objective: Objective, batch: Tensor, generator: Generator, dtype: torch.dtype
+) -> tuple[Tensor, Tensors]:
+    """The loss and its gradients, with the weights cast to `dtype`."""
+    working = {
+        name: (tensor.to(dtype) if tensor.ndim > 1 else tensor).detach().requires_grad_()
+        for name, tensor in objective.parameters.items()
+    }
+    loss = objective.loss(working, batch, generator)
+    gradients = torch.autograd.grad(loss, list(working.values()))
+    return loss.detach(), dict(zip(working, gradients, strict=True))
+
+
+def product_type(settings: Training, device: torch.device) -> torch.dtype:
+    """bfloat16 where the processor multiplies it natively; elsewhere it is many times slower."""
+    native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return torch.bfloat16 if native and settings.precision == "auto" else torch.float32
+
+
+def _assign(parameters: Tensors, values: Tensors) -> None:
+    for name, value in values.items():
+        parameters[name].copy_(value)

@@ -1,0 +1,72 @@
+"""Line plots in one style, in which each model keeps its colour and its marker."""
+
+from collections.abc import Iterable
+from io import BytesIO
+from typing import Any
+
+import pandas as pd
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullFormatter, StrMethodFormatter
+
+from contractive.names import display_name
+from contractive.report import show
+
+sns.set_theme("paper", "ticks", font_scale=1.05, rc={"text.parse_math": False})
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+_STYLES = {
+    "cae1": ("#56b4e9", "v", "▼"),
+    "cae2": ("#0072b2", "o", "●"),
+    "cae2p": ("#cc79a7", "P", "✚"),
+    "cae2_isotropic": ("#009e73", "X", "✖"),
+    "cae2_calibrated": ("#000000", "*", "★"),
+    "rbm": ("#e69f00", "^", "▲"),
+    "dbn2": ("#d55e00", "s", "■"),
+}
+_OTHER = ("#777777", "D", "◆")
+_MOST_MARKERS = 15
+
+
+def lines(
+    rows: pd.DataFrame, x: str, y: str, by: str, *, path: bool = False, **labels: Any
+) -> Axes:
+    """`y` against `x`, a line for each name in column `by`; rows that share an `x` are averaged.
+
+    A `path` joins the rows in their own order instead. The `labels` go to `Axes.set`.
+    """
+    axes = Figure((3.3, 2.7), layout="constrained").subplots()
+    for name, own in rows.groupby(by, sort=False):
+        colour, marker, _ = _STYLES.get(str(name), _OTHER)
+        every = 1 if own[x].nunique() <= _MOST_MARKERS else 0.2
+        style = {"color": colour, "marker": marker, "markevery": every, "markeredgewidth": 0}
+        sns.lineplot(
+            own,
+            x=x,
+            y=y,
+            errorbar=None,
+            sort=not path,
+            estimator=None if path else "mean",
+            ax=axes,
+            **style,
+        )
+    axes.set(**labels)
+    for axis in (axes.xaxis, axes.yaxis):
+        if axis.get_scale() != "linear":
+            axis.set(major_formatter=StrMethodFormatter("{x:g}"), minor_formatter=NullFormatter())
+    sns.despine(ax=axes)
+    return axes
+
+
+def panel(axes: Axes) -> str:
+    figure, buffer = axes.get_figure(root=True), BytesIO()
+    assert figure
+    figure.savefig(buffer, format="png", dpi=180)
+    description = f"{axes.get_title()}: {axes.get_ylabel()} against {axes.get_xlabel()}"
+    return f'<div class="plot">{show.image(buffer.getvalue(), description)}</div>'
+
+
+def key(names: Iterable[str]) -> str:
+    styles = {display_name(name): _STYLES.get(name, _OTHER) for name in names}
+    return show.key({name: (symbol, colour) for name, (colour, _, symbol) in styles.items()})

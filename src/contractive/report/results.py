@@ -1,0 +1,87 @@
+"""A notebook's view of the files that it was given."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from safetensors.numpy import load_file
+
+from contractive.names import NAMES
+
+
+def read_table(path: Path | str) -> pd.DataFrame:
+    """Names stay text, even `NA` or `007`."""
+    names = dict.fromkeys(["dataset", "title", "model", "sampler"], str)
+    return pd.read_csv(path, dtype=names, keep_default_na=False, na_values=[""])
+
+
+def in_order(rows: pd.DataFrame, column: str) -> pd.DataFrame:
+    """Sorted as `NAMES` lists the column's values, with any others last."""
+    ranks = {name: rank for rank, name in enumerate(NAMES)}
+    return rows.sort_values(column, key=lambda names: names.map(ranks), kind="stable")
+
+
+@dataclass(frozen=True)
+class Results:
+    files: dict[str, str]
+    settings: dict[str, Any]
+
+    def table(self, name: str) -> pd.DataFrame:
+        return read_table(self.files[name])
+
+    def datasets(self, having: str = "datasets") -> list["DatasetResults"]:
+        """The data sets that have rows in a table."""
+        facts = self.table("datasets").drop_duplicates("dataset")
+        present = facts[facts["dataset"].isin(self.table(having)["dataset"])]
+        return [DatasetResults(self, row) for _, row in present.iterrows()]
+
+
+@dataclass(frozen=True)
+class DatasetResults:
+    results: Results
+    facts: pd.Series  # its row of the `datasets` table
+
+    @property
+    def name(self) -> str:
+        return self.facts["dataset"]
+
+    @property
+    def title(self) -> str:
+        return self.facts["title"]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.results.settings[self.name]
+
+    @cached_property
+    def image_shape(self) -> list[int] | None:
+        return json.loads(self.facts["image_shape"])
+
+    def table(self, name: str, **wanted: object) -> pd.DataFrame:
+        """Its rows of a table that have the `wanted` values, in the order of `NAMES`."""
+        rows = self.results.table(name)
+        for column, value in {"dataset": self.name, **wanted}.items():
+            rows = rows[rows[column] == value]
+        for column in {"model", "sampler"} & set(rows):
+            rows = in_order(rows, column)
+        return rows
+
+    def published(self, table: str) -> pd.DataFrame:
+        """What others reported on this data, by model."""
+        rows = self.results.table("published")
+        return rows[(rows["table"] == table) & (rows["dataset"] == self.facts["reader"])].set_index(
+            "model"
+        )
+
+    def has(self, key: str) -> bool:
+        return f"{self.name}/{key}" in self.results.files
+
+    def samples(self, sampler: str) -> np.ndarray:
+        return np.load(self.results.files[f"{self.name}/{sampler}"], mmap_mode="r")
+
+    def filters(self) -> np.ndarray:
+        return load_file(self.results.files[f"{self.name}/filters"])["layers.0.weight"]

@@ -1,0 +1,99 @@
+"""Put prose, tables and figures into a chapter."""
+
+import base64
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+from io import BytesIO
+
+import pandas as pd
+from IPython.display import HTML, display
+from PIL import Image
+
+from contractive.names import display_name
+from contractive.report.results import DatasetResults
+from contractive.report.text import markdown
+
+_STAND_IN = " The faces are FER2013's, whose numbers cannot be compared with TFD's."
+_MILLISECONDS_PER_FRAME = 120
+_MARKS = {
+    "supported": "✓\u00a0supported",
+    "contradicted": "✗\u00a0contradicted",
+    "inconclusive": "?\u00a0inconclusive",
+    "not tested": "not\u00a0tested",
+}
+
+
+def say(source: str) -> None:
+    display(HTML(markdown(source)))
+
+
+def table(
+    rows: pd.DataFrame, caption: str, of: Iterable[DatasetResults], label: str = "", kind: str = ""
+) -> None:
+    """`label` is the paper's own number for it. Any other table is numbered in the page."""
+    body = rows.to_html(index=False, border=0, na_rep="", classes=kind or None)
+    legend = _caption(caption, of, label, "Table")
+    display(HTML(f'<figure>{legend}<div class="scroll">{body}</div></figure>'))
+
+
+def verdicts(claims: pd.DataFrame, datasets: list[DatasetResults], caption: str) -> None:
+    """A claim to a row and a data set to a column."""
+    titles = {data.name: data.title for data in datasets}
+    grid = claims.assign(Claim=claims["claim"].astype(str) + ". " + claims["statement"])
+    grid = grid.pivot_table("verdict", "Claim", "dataset", "first", sort=False).map(_MARKS.get)
+    grid.columns = [titles.get(name, display_name(name)) for name in grid]
+    table(grid.reset_index(), caption, datasets, kind="prose verdicts")
+
+
+def evidence(data: DatasetResults, caption: str) -> None:
+    claims = data.table("claims")
+    claims = claims[claims["verdict"] != "not tested"]
+    rows = {
+        "Claim": claims["claim"],
+        "Verdict": claims["verdict"].map(_MARKS),
+        "Evidence": claims["evidence"],
+    }
+    table(pd.DataFrame(rows), caption, [data], kind="prose")
+
+
+def figure(
+    panels: Iterable[str], caption: str, of: Iterable[DatasetResults], label: str = ""
+) -> None:
+    legend = _caption(caption, of, label, "Figure")
+    display(HTML(f'<figure><div class="panels">{"".join(panels)}</div>{legend}</figure>'))
+
+
+def picture(frames: Image.Image | Sequence[Image.Image], title: str) -> str:
+    """A panel that holds an image or, given several, an animation."""
+    first, *rest = [frames] if isinstance(frames, Image.Image) else frames
+    buffer = BytesIO()
+    first.save(
+        buffer, "png", save_all=bool(rest), append_images=rest, duration=_MILLISECONDS_PER_FRAME
+    )
+    return (
+        f'<div class="picture"><span>{escape(title)}</span>{image(buffer.getvalue(), title)}</div>'
+    )
+
+
+def row(panels: Iterable[str]) -> str:
+    return f'<div class="row">{"".join(panels)}</div>'
+
+
+def image(png: bytes, description: str) -> str:
+    return f'<img alt="{escape(description)}" src="data:image/png;base64,{base64.b64encode(png).decode()}">'
+
+
+def key(marks: Mapping[str, tuple[str, str]]) -> str:
+    """One legend for all the panels of a figure, from each name's symbol and colour."""
+    items = (
+        f'<span><b style="color:{c}">{s}</b> {escape(name)}</span>'
+        for name, (s, c) in marks.items()
+    )
+    return f'<div class="key">{"".join(items)}</div>'
+
+
+def _caption(source: str, datasets: Iterable[DatasetResults], label: str, kind: str) -> str:
+    if any(data.facts["reader"] == "fer2013" for data in datasets):
+        source += _STAND_IN
+    heading = f"<b>{label}.</b>" if label else f'<b data-kind="{kind}"></b>'
+    return f"<figcaption>{markdown(f'{heading} {source}')}</figcaption>"

@@ -1,0 +1,73 @@
+"""Each sampler is an endless iterator of states, (chains, d), from a batch of starting points."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from torch import Generator, Tensor
+
+from contractive.models.rbm import sample_hidden, sample_visible
+from contractive.models.stack import Stack
+from contractive.tensors import bernoulli, normal, stream, thin
+
+Chain = Iterator[Tensor]
+Step = float | Tensor  # one for all chains, or (chains, 1)
+
+
+def jacobian_chain(stack: Stack, state: Tensor, step_size: Step, generator: Generator) -> Chain:
+    """Algorithm 1: x ← g(f(x) + JJᵀε), with J taken at x and ε ~ N(0, σ²I)."""
+    while True:
+        codes = stack.codes(state)
+        noise = step_size * normal(codes[-1].shape, generator)
+        yield (state := stack.decode(codes[-1] + stack.shape_noise(codes, noise)))
+
+
+def isotropic_chain(stack: Stack, state: Tensor, step_size: Step, generator: Generator) -> Chain:
+    """Algorithm 1 without its Jacobian: x ← g(f(x) + ε)."""
+    while True:
+        code = stack.encode(state)
+        yield (state := stack.decode(code + step_size * normal(code.shape, generator)))
+
+
+def gibbs_chain(stack: Stack, state: Tensor, generator: Generator) -> Chain:
+    """Gibbs steps in the top RBM, each followed by a stochastic pass down to the pixel means."""
+    *lower, top = stack.layers
+    for layer in lower:
+        state = sample_hidden(layer, state, generator)
+    while True:
+        means = top.decode(sample_hidden(top, state, generator))
+        hidden = state = sample_visible(top, means, generator)
+        for layer in reversed(lower):
+            means = layer.decode(hidden)
+            if layer is not lower[0]:
+                hidden = bernoulli(means, generator)
+        yield means
+
+
+def start(
+    kind: str, stack: Stack, state: Tensor, step_size: Step | None, generator: Generator
+) -> Chain:
+    """The chain of this `kind`. Gibbs sampling takes no step size, and the others need one."""
+    if kind == "gibbs":
+        return gibbs_chain(stack, state, generator)
+    assert step_size is not None
+    chain = {"jacobian": jacobian_chain, "isotropic": isotropic_chain}[kind]
+    return chain(stack, state, step_size, generator)
+
+
+def step_size_for(length: float, kind: str, stack: Stack, rows: Tensor) -> float:
+    """The σ at which a step from `rows` moves each top unit by `length`, in root mean square."""
+    if kind == "isotropic":
+        return length
+    codes = stack.codes(thin(rows, 500))
+    moves = stack.shape_noise(codes, normal(codes[-1].shape, stream(0, "step", rows.device)))
+    return length / float(moves.square().mean(1).sqrt().mean())
+
+
+def collect(chain: Chain, steps: int, burn_in: int = 0) -> Tensor:
+    """The `steps` consecutive states that follow the burn-in, (chains, steps, d)."""
+    first = next(islice(chain, burn_in, None))
+    states = first.new_empty(len(first), steps, first.shape[1])
+    states[:, 0] = first
+    for step in range(1, steps):
+        states[:, step] = next(chain)
+    return states

@@ -1,0 +1,174 @@
+"""The schema of config.yaml, which explains each value.
+
+Jobs are fingerprinted by these values and not by this file, so it must hold no behaviour
+beyond validation.
+"""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+Count = Annotated[int, Field(gt=0)]
+Whole = Annotated[int, Field(ge=0)]
+Positive = Annotated[float, Field(gt=0)]
+Weight = Annotated[float, Field(ge=0)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Dropout = Annotated[float, Field(ge=0, lt=1)]
+Filled = Field(min_length=1)
+
+
+def _folder_name(name: str) -> str:
+    if not name or name != name.strip(". ") or set(name) & set("/\\{}\n"):
+        raise ValueError("should be usable as the name of a folder")
+    return name
+
+
+Name = Annotated[str, AfterValidator(_folder_name)]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True
+    )
+
+
+class Training(Settings):
+    updates: Count
+    learning_rate: Positive
+    batch_size: Count = 128
+    weight_decay: Weight = 0.0
+    precision: Literal["auto", "float32"] = "auto"
+
+
+class Pretraining(Training):
+    units: Count
+    below: str | None = None
+
+
+class Invariance(Settings):
+    weight: Weight
+    step_size: Positive
+
+
+class CAE(Pretraining):
+    kind: Literal["cae"] = "cae"
+    contraction: Weight
+    invariance: Invariance | None = None
+
+
+class RBM(Pretraining):
+    kind: Literal["rbm"] = "rbm"
+    gibbs_steps: Count = 1
+    persistent: bool = True
+    visible_noise: Positive | None = None
+
+
+class Calibration(Training):
+    kind: Literal["calibration"] = "calibration"
+    below: str
+    step_length: Positive
+
+
+Model = Annotated[CAE | RBM | Calibration, Field(discriminator="kind")]
+
+
+class Sampler(Settings):
+    model: str
+    chain: Literal["jacobian", "isotropic", "gibbs"]
+    max_strays: Share | None = None
+
+
+class Sampling(Settings):
+    samples: Annotated[int, Field(ge=100)]
+    burn_in: Count
+    chains: Annotated[int, Field(ge=2)]
+    many_chains: Annotated[int, Field(ge=2)]
+
+
+class StepSearch(Settings):
+    max_strays: Share
+    coarse: Annotated[int, Field(ge=2)]
+    fine: Annotated[int, Field(ge=2)]
+
+
+class Network(Training):
+    units: list[Count]
+    dropout: Dropout = 0.0
+
+
+class Sensitivity(Settings):
+    models: Annotated[list[str], Filled]
+    reference: str
+    strength: Positive
+    other_strengths: list[Positive]
+    top_share: Annotated[float, Field(gt=0, le=1)]
+    probe: Network
+
+
+class Classification(Settings):
+    models: Annotated[list[str], Filled]
+    updates: Count
+    batch_size: Count
+    learning_rates: Annotated[list[Positive], Filled]
+    dropouts: Annotated[list[Dropout], Filled]
+
+
+class Protocol(Settings):
+    """What is done with a data set."""
+
+    seed: Whole
+    models: dict[Name, Model]
+    samplers: dict[Name, Sampler]
+    sampling: Sampling
+    step_search: StepSearch
+    judge: Network
+    sensitivity: Sensitivity | None
+    classification: Classification | None
+
+
+class Split(Settings):
+    held_out: Count = 2000
+    seed: Whole = 0
+
+
+class Data(Settings):
+    reader: Literal["mnist", "silhouettes", "fer2013", "tfd", "digits"]
+    path: Annotated[Path, AfterValidator(Path.expanduser)] | None = None
+    preprocessing: Literal["none", "centre", "standardise"] = "none"
+    split: Split = Split()
+
+
+class Definition(Protocol):
+    """A data set, and the protocol as amended for it."""
+
+    title: str
+    data: Data
+
+
+class Verdicts(Settings):
+    confidence: Annotated[float, Field(gt=0, lt=1)]
+    near: Positive
+    quickly: Count
+    window: Count
+
+
+class Extended(Settings):
+    dataset: str | None
+    seeds: Annotated[int, Field(ge=2)]
+    invariance_weights: Annotated[list[Weight], Filled]
+
+
+class Tune(Settings):
+    dataset: str | None
+    grids: Annotated[dict[str, dict[str, Annotated[list[Any], Filled]]], Filled]
+
+
+class Study(Settings):
+    study: Name
+    datasets: Annotated[list[str], Filled]
+    device: Literal["auto", "cpu", "cuda"]
+    verdicts: Verdicts
+    extended: Extended
+    tune: Tune
+    definitions: dict[Name, Definition]

@@ -1,0 +1,53 @@
+"""Execute one notebook."""
+
+import logging
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import papermill
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+
+from contractive.errors import UserError
+from contractive.stages.job import Job
+
+log = logging.getLogger(__name__)
+
+_SECONDS_PER_CELL = 600
+
+
+def chapter(
+    job: Job, executed: Path, /, *, notebook: Path, files: dict[str, Path], settings: dict[str, Any]
+) -> None:
+    parameters = {"files": {name: str(path) for name, path in files.items()}, "settings": settings}
+    if unknown := parameters.keys() - papermill.inspect_notebook(notebook).keys():
+        raise UserError(f"{notebook} does not declare the parameter {min(unknown)!r}")
+
+    with tempfile.TemporaryDirectory() as sockets:
+
+        class OwnKernel(AsyncKernelManager):
+            """This environment's Python, on sockets of its own, so that no two race for a port."""
+
+            def __init__(self, **options: Any) -> None:
+                only_ours = KernelSpecManager(kernel_dirs=[])
+                super().__init__(
+                    **options, kernel_spec_manager=only_ours, transport="ipc", ip=f"{sockets}/k"
+                )
+
+        try:
+            result = papermill.execute_notebook(
+                notebook,
+                executed,
+                parameters,
+                kernel_name="python3",
+                kernel_manager_class=OwnKernel,
+                execution_timeout=_SECONDS_PER_CELL,
+                request_save_on_cell_execute=False,
+                progress_bar=False,
+            )
+        except papermill.PapermillExecutionError as fault:
+            raise UserError(f"{notebook} failed:{fault}") from None
+    for output in (output for cell in result.cells for output in cell.get("outputs", ())):
+        if output.output_type == "stream":
+            log.warning("%s", output.text)

@@ -1,0 +1,36 @@
+"""Score a sampler on validation rows over a range of step sizes, and mark the one to use."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+from contractive.evaluation.step_search import Search
+from contractive.evaluation.strays import Reference
+from contractive.settings import Sampling, StepSearch
+from contractive.stages.job import Job
+from contractive.stages.loading import Rows
+from contractive.stages.tables import write_rows
+from contractive.storage import Model
+from contractive.tensors import stream
+
+
+def choose_step(
+    job: Job,
+    steps: Path,
+    /,
+    *,
+    data: Path,
+    trained: Path,
+    chain: str,
+    sampling: Sampling,
+    search: StepSearch,
+    seed: int,
+) -> None:
+    rows, stack = Rows(data, job.device), Model.load(trained, job.device).stack
+    reference = Reference(rows["train"], rows.classes("train"), rows["valid"])
+    generator = stream(seed, "step search", job.device)
+    trials, chosen = Search(chain, stack, rows["valid"], reference, sampling, generator).run(search)
+    marks = [
+        {"too_many_strays": trial.strays > search.max_strays, "chosen": trial is chosen}
+        for trial in trials
+    ]
+    write_rows(steps, [asdict(trial) | mark for trial, mark in zip(trials, marks, strict=True)])

@@ -1,0 +1,78 @@
+"""Table 3: one model's test error in each fold, after a search on that fold's validation rows."""
+
+import json
+import logging
+from collections.abc import Iterator
+from itertools import product
+from pathlib import Path
+
+import torch
+
+from contractive.data.dataset import FOLDS, Role, stratified_folds
+from contractive.models.classifier import Classifier, Labelled, fit
+from contractive.settings import Classification, Network
+from contractive.stages.checkpoints import checkpoints
+from contractive.stages.job import Job, atomic
+from contractive.stages.loading import Rows
+from contractive.stages.tables import write_rows
+from contractive.storage import Model
+from contractive.tensors import stream
+
+log = logging.getLogger(__name__)
+
+
+def classify(
+    job: Job,
+    errors: Path,
+    /,
+    *,
+    data: Path,
+    trained: Path | None,
+    units: list[int],
+    settings: Classification,
+    seed: int,
+) -> None:
+    """The hidden layers, of these `units`, start from the `trained` stack or else at random."""
+    rows = Rows(data, job.device)
+    labelled = Labelled(rows["test"], rows["test_labels"].long())
+    classes = int(labelled.labels.max()) + 1
+    stack = Model.load(trained, job.device).stack if trained else None
+
+    def run(fold: int) -> dict[str, float]:
+        train, valid, test = (labelled.where(roles[:, fold] == role) for role in Role)
+        trials = []
+        for number, network in enumerate(_grid(settings, units)):
+            generator = stream(seed, f"fold {fold}", job.device)
+            classifier = Classifier.initial(train.rows, units, classes, generator, stack)
+            fit(classifier, train, valid, network, generator, checkpoints(job, f"{fold}-{number}"))
+            trials.append((classifier.error(valid), network, classifier))
+        validation_error, network, best = min(trials, key=lambda trial: trial[0])
+        choice = network.model_dump(include={"learning_rate", "dropout"})
+        return {
+            "fold": fold,
+            "error": best.error(test),
+            "validation_error": validation_error,
+        } | choice
+
+    roles = _roles(rows)
+    finished = [job.scratch / f"fold-{fold}.json" for fold in range(FOLDS)]
+    for fold, path in enumerate(finished):
+        if not path.exists():
+            with atomic(path) as partial:
+                partial.write_text(json.dumps(run(fold)))
+            log.info("fold %d of %d done", fold + 1, FOLDS)
+        for checkpoint in job.scratch.glob(f"{fold}-*"):
+            checkpoint.unlink()
+    write_rows(errors, [json.loads(path.read_text()) for path in finished])
+
+
+def _roles(rows: Rows) -> torch.Tensor:
+    if "folds" in rows:
+        return rows["folds"]
+    return torch.from_numpy(stratified_folds(rows["test_labels"].cpu().numpy(), 0)).to(rows.device)
+
+
+def _grid(settings: Classification, units: list[int]) -> Iterator[Network]:
+    shared = settings.model_dump(include={"updates", "batch_size"})
+    for rate, dropout in product(settings.learning_rates, settings.dropouts):
+        yield Network(units=units, learning_rate=rate, dropout=dropout, **shared)

@@ -1,0 +1,73 @@
+"""Table 2: each model's sensitivity to the same deformed images, and a linear probe's error."""
+
+from pathlib import Path
+
+from contractive.data.dataset import Description
+from contractive.errors import UserError
+from contractive.evaluation import sensitivity as measure
+from contractive.evaluation.uncertainty import Estimate
+from contractive.models.classifier import Classifier, Labelled, fit
+from contractive.models.stack import Stack
+from contractive.settings import Network, Sensitivity
+from contractive.stages.checkpoints import checkpoints
+from contractive.stages.job import Job
+from contractive.stages.loading import Rows
+from contractive.stages.tables import write_rows
+from contractive.storage import Model
+from contractive.tensors import stream
+
+
+def deform(
+    job: Job,
+    table: Path,
+    by_strength: Path,
+    /,
+    *,
+    data: Path,
+    trained: dict[str, Path],
+    settings: Sensitivity,
+    part: str,
+    seed: int,
+) -> None:
+    """`part` is the rows to score: `test` for results, `valid` for anything that guides a choice."""
+    rows, shape = Rows(data, job.device), Description.load(data).image_shape
+    if not shape or "train_labels" not in rows:
+        raise UserError(
+            "sensitivity needs labelled training images: set it to null for this data set"
+        )
+    stacks = {name: Model.load(trained[name], job.device).stack for name in settings.models}
+    stacks = {"pixels": Stack([]), **stacks}
+    features = {name: stack.encode(rows[part]) for name, stack in stacks.items()}
+
+    results = []
+    for strength in sorted({settings.strength, *settings.other_strengths}):
+        moved = measure.deform(rows[part], shape, strength, stream(seed, "deform", job.device))
+        scores = {
+            name: measure.sensitivity(features[name], stack.encode(moved), settings.top_share).cpu()
+            for name, stack in stacks.items()
+        }
+        for name, score in scores.items():
+            difference, error, count = Estimate.of(score - scores[settings.reference])
+            paired = {"difference": difference, "standard_error": error, "rows": count}
+            results.append(
+                {"model": name, "sensitivity": float(score.mean()), **paired, "strength": strength}
+            )
+    write_rows(by_strength, results)
+
+    errors = {
+        name: _probe(job, name, stack, rows, part, settings.probe, seed)
+        for name, stack in stacks.items()
+    }
+    stated = [row for row in results if row["strength"] == settings.strength]
+    write_rows(table, [row | {"probe_error": errors[str(row["model"])]} for row in stated])
+
+
+def _probe(
+    job: Job, name: str, stack: Stack, rows: Rows, part: str, settings: Network, seed: int
+) -> float:
+    train, valid, scored = (
+        Labelled(stack.encode(rows[each]), rows.classes(each)) for each in ("train", "valid", part)
+    )
+    generator = stream(seed, "probe", job.device)
+    initial = Classifier.initial(train.rows, settings.units, int(train.labels.max()) + 1, generator)
+    return fit(initial, train, valid, settings, generator, checkpoints(job, name)).error(scored)

@@ -1,0 +1,42 @@
+"""Table 1: the test rows' Parzen log-likelihood under each set of a sampler's samples."""
+
+from pathlib import Path
+
+import torch
+
+from contractive.data.dataset import Role
+from contractive.evaluation.parzen import best_bandwidth, log_likelihood
+from contractive.evaluation.uncertainty import Estimate
+from contractive.stages.job import Job
+from contractive.stages.loading import Rows, load_chains
+from contractive.stages.tables import chosen_step, chosen_step_size, write_rows
+
+
+def score(
+    job: Job,
+    headline: Path,
+    by_chain: Path,
+    /,
+    *,
+    data: Path,
+    samples: Path,
+    others: Path | None,
+    steps: Path | None,
+) -> None:
+    rows = Rows(data, job.device)
+    results = []
+    for protocol, sets in load_chains(samples, others, job.device).items():
+        for number, drawn in enumerate(map(torch.Tensor.float, sets)):
+            bandwidth, _ = best_bandwidth(drawn, rows["valid"])
+            scores = log_likelihood(drawn, rows["test"], bandwidth)
+            if "folds" in rows:
+                scores = torch.stack([scores[fold == Role.TEST].mean() for fold in rows["folds"].T])
+            mean, error, _ = Estimate.of(scores.cpu())
+            result = {"bandwidth": bandwidth, "log_likelihood": mean, "standard_error": error}
+            results.append({"protocol": protocol, "chain": number, "samples": len(drawn)} | result)
+    write_rows(by_chain, results)
+    first = {key: results[0][key] for key in (*result, "samples")}
+    marked = steps is not None and chosen_step(steps)["too_many_strays"] == "True"
+    write_rows(
+        headline, [{"step_size": chosen_step_size(steps), **first, "too_many_strays": marked}]
+    )

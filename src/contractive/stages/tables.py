@@ -1,0 +1,26 @@
+"""Write rows as CSV without pandas, which is slow to import."""
+
+import csv
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+
+def write_rows(
+    path: Path, rows: Sequence[Mapping[str, Any]], first_columns: Sequence[str] = ()
+) -> None:
+    columns = dict.fromkeys([*first_columns, *(key for row in rows for key in row)])
+    with path.open("w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, columns, lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def chosen_step(steps: Path) -> dict[str, str]:
+    """The row that `choose_step` chose."""
+    with steps.open(newline="", encoding="utf-8") as file:
+        return next(row for row in csv.DictReader(file) if row["chosen"] == "True")
+
+
+def chosen_step_size(steps: Path | None) -> float | None:
+    return float(chosen_step(steps)["step_size"]) if steps else None

@@ -1,0 +1,91 @@
+"""Every experiment that a config can ask for: the paper's, and the variants of other targets."""
+
+from collections.abc import Iterator, Mapping
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from contractive.study.config import ConfigError, define, load, nest
+from contractive.study.experiment import Experiment
+
+
+class Plan:
+    def __init__(self, config: Mapping[str, Any]) -> None:
+        self._config, self.study = config, load(config)
+        self.root = Path("results", self.study.study)
+        self.experiments = {
+            self.root / name: Experiment(self.root / name, name, definition)
+            for name, definition in self.study.definitions.items()
+        }
+        self.paper = [self.experiments[self.root / name] for name in self.study.datasets]
+        self.repeated = self._base(self.study.extended.dataset)
+        self.tuned = self._base(self.study.tune.dataset)
+        self.seeds = list(self._seeds())
+        self.sweep = list(self._sweep())
+        self.trials = list(self._trials())
+
+    def scope(self, folder: Path) -> list[Experiment]:
+        """The experiments whose rows the tables under `folder` hold."""
+        return self.paper if folder == self.root else [self.repeated, *self.seeds]
+
+    def parts(self, folder: Path, table: str) -> list[tuple[dict[str, Any], Path]]:
+        """The files of rows that make up a table under `folder`, each with its labels."""
+        if table == "sweep":
+            return [part for run in self.sweep for part in run.parts("sensitivity")]
+        return [
+            (labels if folder == self.root else labels | {"seed": run.settings.seed}, path)
+            for run in self.scope(folder)
+            for labels, path in run.parts(table)
+        ]
+
+    def _base(self, dataset: str | None) -> Experiment:
+        return self.experiments[self.root / (dataset or self.study.datasets[0])]
+
+    def _seeds(self) -> Iterator[Experiment]:
+        first = self.repeated.settings.seed
+        for seed in range(first + 1, first + self.study.extended.seeds):
+            yield self._vary(self.repeated, f"extended/seed-{seed}", {"seed": seed}, {})
+
+    def _sweep(self) -> Iterator[Experiment]:
+        settings = self.repeated.settings
+        if not (sensitivity := settings.sensitivity):
+            return
+        model = settings.models[sensitivity.reference]
+        if model.kind != "cae" or not model.invariance:
+            return
+        for weight in sorted(set(self.study.extended.invariance_weights)):
+            changes = {
+                f"models.{sensitivity.reference}.invariance.weight": weight,
+                "sensitivity.models": [sensitivity.reference],
+            }
+            yield self._vary(
+                self.repeated, f"extended/weight-{weight}", changes, {"weight": weight}
+            )
+
+    def _trials(self) -> Iterator[Experiment]:
+        base, counts = self.tuned, set()
+        for sampler, grid in sorted(self.study.tune.grids.items()):
+            if sampler not in base.samplers:
+                continue
+            keys = sorted(grid)
+            combinations = list(product(*(grid[key] for key in keys)))
+            counts.add(len(combinations))
+            for values in combinations:
+                changes = {f"models.{key}": value for key, value in zip(keys, values, strict=True)}
+                name = "_".join([sampler, *map(str, values)])
+                yield self._vary(
+                    base, f"tune/{name}", changes, {"sampler": sampler, "changes": changes}
+                )
+        if len(counts) > 1:
+            raise ConfigError("tune.grids", "each sampler must get the same number of trials")
+
+    def _vary(
+        self, base: Experiment, name: str, changes: dict[str, Any], labels: dict[str, Any]
+    ) -> Experiment:
+        where = f"{name.partition('/')[0]}: "
+        settings = define(self._config, base.dataset, nest(changes), where)
+        earlier = tuple(run for run in self.experiments.values() if run.dataset == base.dataset)
+        folder = self.root / name / base.dataset
+        return self.experiments.setdefault(
+            folder, Experiment(folder, base.dataset, settings, labels, earlier)
+        )

@@ -1,0 +1,14 @@
+# Small sizes, for a study that ends in minutes. Its numbers say nothing about the paper's.
+study: demo
+datasets: [digits]
+
+models:
+  cae1: { units: 128, contraction: 0.1, updates: 2000, learning_rate: 2.0e-2 }
+  cae2: { units: 128, contraction: 0.2, updates: 2000, learning_rate: 2.0e-2 }
+  rbm: { units: 128, updates: 2000, learning_rate: 1.0e-2 }
+  cae2_calibrated: { updates: 500 }
+sampling: { samples: 2000, burn_in: 200, many_chains: 20 }
+judge: { units: [64, 32], updates: 500, learning_rate: 1.0e-2 }
+sensitivity:
+  probe: { updates: 200 }
+classification: { updates: 100, batch_size: 64, learning_rates: [3.0e-3, 1.0e-2], dropouts: [0.1] }

@@ -1,0 +1,76 @@
+"""Data, and the models trained on it."""
+
+LEARNERS = {
+    "cae": Module("contractive.models.cae"),
+    "rbm": Module("contractive.models.rbm"),
+    "calibration": Module("contractive.sampling.calibration"),
+}
+
+
+rule prepare:
+    input:
+        job(
+            "prepare",
+            lambda run: dict(
+                reader=Module(f"contractive.data.{run.settings.data.reader}"),
+                settings=run.settings.data,
+                content=run.content,
+            ),
+        ),
+    output:
+        "{run}/data.safetensors",
+        "{run}/parts/datasets/all.csv",
+    log:
+        "{run}/logs/prepare.log",
+    priority: 2  # missing data should stop the run before any training starts
+    shell:
+        ON_CPU
+
+
+rule train:
+    input:
+        job(
+            "train",
+            lambda run, model: dict(
+                learner=LEARNERS[run.settings.models[model].kind],
+                data=run.data,
+                below=run.trained(run.settings.models[model].below),
+                model=run.settings.models[model],
+                seed=run.settings.seed,
+            ),
+        ),
+    output:
+        "{run}/trained/{model}.safetensors",
+        "{run}/parts/curves/{model}.csv",
+    log:
+        "{run}/logs/train/{model}.log",
+    priority: 1
+    threads: THREADS
+    resources:
+        gpu=gpus,
+    shell:
+        ON_DEVICE
+
+
+rule export:
+    input:
+        job(
+            "export",
+            lambda run, model: dict(trained=run.trained(model), steps=run.steps(model)),
+        ),
+    output:
+        "{run}/models/{model}.safetensors",
+    log:
+        "{run}/logs/export/{model}.log",
+    shell:
+        ON_CPU
+
+
+rule models:
+    """Only the models, each with its step size."""
+    input:
+        [
+            run.folder / "models" / f"{model}.safetensors"
+            for run in plan.paper
+            for model in run.models
+        ],

@@ -51,6 +51,16 @@ models: # each is one layer, trained on the model `below` it or else on the data
     batch_size: 128 # the number of chains
     learning_rate: 0.1
 
+contraction_search: # scales every CAE's λ by the factor whose short pilot run samples best
+  model: cae2
+  factors: [0.01, 0.03, 0.1, 0.3, 1.0]
+  updates: 2000 # for each layer of a pilot
+  samples: 2000
+  burn_in: 200
+  max_strays: 0.15
+  coarse: 15
+  fine: 5
+
 samplers: # `jacobian` is Algorithm 1, and `isotropic` its ablation
   cae1: { model: cae1, chain: jacobian }
   cae2: { model: cae2, chain: jacobian }
@@ -97,11 +107,13 @@ definitions:
   mnist:
     title: MNIST
     data: { reader: mnist }
+    contraction_search: null
     classification: null
 
   silhouettes:
     title: Caltech 101 Silhouettes
     data: { reader: silhouettes }
+    contraction_search: null
     sensitivity: null
     classification: null
 
@@ -112,6 +124,7 @@ definitions:
       path: null # fer2013.tar.gz or fer2013.csv, if it is neither to be downloaded nor in CONTRACTIVE_DATA
       preprocessing: standardise # none (pixels / 255), centre or standardise each image
       split: { held_out: 2000, seed: 0 } # unlabelled rows kept for every unsupervised choice
+    contraction_search: null
 
   tfd:
     title: Toronto Face Database
@@ -120,6 +133,7 @@ definitions:
       path: null # TFD_48x48.mat, if it is not in CONTRACTIVE_DATA
       preprocessing: none # the only scale on which the published Parzen scores compare
       split: { held_out: 2000, seed: 0 }
+    contraction_search: null
     sensitivity: null
 
   digits:
@@ -127,6 +141,7 @@ definitions:
     data:
       reader: digits
       split: { held_out: 350 } # rows that validate, and as many that test
+    contraction_search: null
 
 # ---- Verdicts, and the other targets ----
 

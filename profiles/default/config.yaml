@@ -2,4 +2,3 @@
 resources: [gpu=1] # one job at a time on the card; CPU jobs ask for none
 scheduler: greedy # needs no solver, whose binary fails on Apple silicon
 rerun-incomplete: true
-quiet: [rules, host] # each job reports its own progress

@@ -5,9 +5,9 @@ beyond validation.
 """
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 Count = Annotated[int, Field(gt=0)]
 Whole = Annotated[int, Field(ge=0)]
@@ -54,6 +54,7 @@ class Invariance(Settings):
 class CAE(Pretraining):
     kind: Literal["cae"] = "cae"
     contraction: Weight
+    centre: Annotated[float, Field(gt=0, lt=1)] | None = None
     invariance: Invariance | None = None
 
 
@@ -79,9 +80,12 @@ class Sampler(Settings):
     max_strays: Share | None = None
 
 
-class Sampling(Settings):
+class ChainLength(Settings):
     samples: Annotated[int, Field(ge=100)]
     burn_in: Count
+
+
+class Sampling(ChainLength):
     chains: Annotated[int, Field(ge=2)]
     many_chains: Annotated[int, Field(ge=2)]
 
@@ -90,6 +94,12 @@ class StepSearch(Settings):
     max_strays: Share
     coarse: Annotated[int, Field(ge=2)]
     fine: Annotated[int, Field(ge=2)]
+
+
+class ContractionSearch(ChainLength, StepSearch):
+    model: str
+    factors: Annotated[list[Positive], Filled]
+    updates: Count
 
 
 class Network(Training):
@@ -119,6 +129,7 @@ class Protocol(Settings):
 
     seed: Whole
     models: dict[Name, Model]
+    contraction_search: ContractionSearch | None
     samplers: dict[Name, Sampler]
     sampling: Sampling
     step_search: StepSearch
@@ -133,10 +144,20 @@ class Split(Settings):
 
 
 class Data(Settings):
-    reader: Literal["mnist", "silhouettes", "fer2013", "tfd", "digits"]
+    reader: Literal["mnist", "silhouettes", "fer2013", "tfd", "digits", "own"] = "own"
     path: Annotated[Path, AfterValidator(Path.expanduser)] | None = None
     preprocessing: Literal["none", "centre", "standardise"] = "none"
     split: Split = Split()
+    max_side: Count = 32
+    image_shape: Annotated[list[Count], Field(min_length=2, max_length=3)] | None = None
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if self.reader == "own" and not self.path:
+            raise ValueError("needs a path")
+        if self.image_shape and self.image_shape[2:] not in ([], [3]):
+            raise ValueError("image_shape should be [height, width] or [height, width, 3]")
+        return self
 
 
 class Definition(Protocol):

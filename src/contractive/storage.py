@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from safetensors.torch import save
 
 from contractive.errors import UserError
 from contractive.models.stack import Stack
@@ -29,7 +29,9 @@ class Model:
         described = {name: value for name, value in vars(self).items() if name != "stack"}
         described["format_version"] = FORMAT_VERSION
         tensors = {name: tensor.contiguous() for name, tensor in self.stack.tensors().items()}
-        save_file(tensors, path, {name: json.dumps(value) for name, value in described.items()})
+        Path(path).write_bytes(
+            save(tensors, {k: json.dumps(value) for k, value in described.items()})
+        )
 
     @classmethod
     def load(cls, path: Path | str, device: str = "cpu") -> Self:

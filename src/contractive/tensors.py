@@ -6,7 +6,6 @@ import torch
 from torch import Generator, Tensor
 from torch.nn import functional
 
-_ONEDNN_MIN_ROWS = 8
 _ONEDNN_MIN_WEIGHTS = 2**16
 
 
@@ -24,7 +23,7 @@ def _suits_onednn(rows: Tensor, matrix: Tensor) -> bool:
     return (
         matrix.is_cpu
         and matrix.dtype == torch.float32
-        and len(rows) >= _ONEDNN_MIN_ROWS
+        and len(rows) > 1
         and matrix.numel() >= _ONEDNN_MIN_WEIGHTS
         and not (rows.requires_grad or matrix.requires_grad)
         and torch.backends.mkldnn.is_available()

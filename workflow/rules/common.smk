@@ -1,4 +1,4 @@
-"""The validated plan, and what every rule shares."""
+# The validated plan, and what every rule shares.
 
 import json
 import os
@@ -21,7 +21,7 @@ except UserError as error:
 
 os.environ["CONTRACTIVE_DATASETS"] = json.dumps(plan.study.datasets)
 
-HOME = Path(workflow.main_snakefile).parent
+HOME = Path(os.path.relpath(workflow.main_snakefile)).parent
 PYTHON = sys.executable
 THREADS = hardware.threads(workflow.cores)
 STAGE = "{PYTHON:q} -m contractive.stages {input[0]:q} %s {output:q} 2>&1 | tee {log:q}"

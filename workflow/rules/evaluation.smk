@@ -1,4 +1,4 @@
-"""Measures of samples and of features."""
+# Measures of samples and of features.
 
 
 def samples_of(run, sampler):
@@ -84,6 +84,24 @@ rule measure_rank:
         "{run}/parts/ranks/{sampler}.csv",
     log:
         "{run}/logs/measure_rank/{sampler}.log",
+    shell:
+        ON_CPU
+
+
+rule find_tangents:
+    input:
+        job(
+            "find_tangents",
+            lambda run: dict(
+                data=run.data,
+                trained=run.trained(run.sampler("cae2").model),
+                samples=run.samples("cae2"),
+            ),
+        ),
+    output:
+        "{run}/tangents.safetensors",
+    log:
+        "{run}/logs/find_tangents.log",
     shell:
         ON_CPU
 

@@ -1,4 +1,4 @@
-"""Data, and the models trained on it."""
+# Data, and the models trained on it.
 
 LEARNERS = {
     "cae": Module("contractive.models.cae"),
@@ -7,12 +7,16 @@ LEARNERS = {
 }
 
 
+def reader(name):
+    return Module("contractive.data." + ("own.reader" if name == "own" else name))
+
+
 rule prepare:
     input:
         job(
             "prepare",
             lambda run: dict(
-                reader=Module(f"contractive.data.{run.settings.data.reader}"),
+                reader=reader(run.settings.data.reader),
                 settings=run.settings.data,
                 content=run.content,
             ),
@@ -27,6 +31,29 @@ rule prepare:
         ON_CPU
 
 
+rule choose_contraction:
+    input:
+        job(
+            "choose_contraction",
+            lambda run: dict(
+                data=run.data,
+                layers=list(run.lineage(run.settings.contraction_search.model).values()),
+                settings=run.settings.contraction_search,
+                seed=run.settings.seed,
+            ),
+        ),
+    output:
+        "{run}/parts/contractions/all.csv",
+    log:
+        "{run}/logs/choose_contraction.log",
+    priority: 1
+    threads: THREADS
+    resources:
+        gpu=gpus,
+    shell:
+        ON_DEVICE
+
+
 rule train:
     input:
         job(
@@ -36,6 +63,7 @@ rule train:
                 data=run.data,
                 below=run.trained(run.settings.models[model].below),
                 model=run.settings.models[model],
+                contractions=run.contraction(model),
                 seed=run.settings.seed,
             ),
         ),

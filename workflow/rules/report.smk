@@ -1,4 +1,4 @@
-"""Tables, verdicts, chapters and the page."""
+# Tables, verdicts, chapters and the page.
 
 from contractive.study import chapters
 

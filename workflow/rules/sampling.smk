@@ -1,4 +1,4 @@
-"""Step sizes, samples, and the controls that they are compared with."""
+# Step sizes, samples, and the controls that they are compared with.
 
 CONTROL = "training|held_out|kmeans|gaussian"
 

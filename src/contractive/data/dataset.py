@@ -28,6 +28,8 @@ class Description:
     image_shape: list[int] | None
     scaling: dict[str, Any] = field(default_factory=dict)  # how raw values became [0, 1]
     faces: bool = False  # photographs of people, which no output may show
+    columns: list[str] | None = None
+    repeats: int = 0  # rows dropped before splitting
 
     @classmethod
     def load(cls, path: Path) -> Self:

@@ -12,7 +12,7 @@ def read(settings: Data) -> Dataset:
     train, rest = hold_out(len(pixels), 2 * settings.split.held_out, settings.split.seed)
     parts = [train, *np.split(rest, 2)]
     return Dataset(
-        Description([8, 8], {"divisor": 16}),
+        Description([8, 8], {"low": 0, "span": 16}),
         *(scale(pixels[part], white=16) for part in parts),
         *(labels[part] for part in parts),
     )

@@ -1,5 +1,6 @@
 """FER2013 (Goodfellow et al., 2013), arranged as the Toronto Face Database is."""
 
+from dataclasses import replace
 from io import BytesIO
 
 import numpy as np
@@ -36,9 +37,9 @@ def arrange(table: pd.DataFrame, split: Split) -> Dataset:
     train, valid = hold_out(len(unlabelled), split.held_out, split.seed)
     parts = [unlabelled[train], unlabelled[valid], labelled]
     labels = table["emotion"].to_numpy()
-    return Dataset(
-        Description([48, 48], {"divisor": 255}, faces=True),
+    dataset = Dataset(
+        Description([48, 48], {"low": 0, "span": 255}, faces=True),
         *(scale(pixels[part]) for part in parts),
         *(labels[part] for part in parts),
-        folds=stratified_folds(labels[labelled], split.seed),
     )
+    return replace(dataset, folds=stratified_folds(labels[labelled], split.seed))

@@ -26,7 +26,7 @@ def read(settings: Data) -> Dataset:
     )
     train, valid = np.split(scale(images), [TRAINING_ROWS])
     train_labels, valid_labels = np.split(labels, [TRAINING_ROWS])
-    description = Description([28, 28], {"divisor": 255})
+    description = Description([28, 28], {"low": 0, "span": 255})
     return Dataset(
         description, train, valid, scale(test_images), train_labels, valid_labels, test_labels
     )

@@ -26,4 +26,4 @@ def read(settings: Data) -> Dataset:
         order = random.permutation(len(images))  # the file is sorted by class
         parts[part] = scale(images[order], white=1)
         parts[f"{part}_labels"] = variables[f"{key}_labels"].ravel()[order] - 1
-    return Dataset(Description([28, 28], {"divisor": 1}), **parts)
+    return Dataset(Description([28, 28], {"low": 0, "span": 1}), **parts)

@@ -3,11 +3,13 @@
 import os
 from pathlib import Path
 
+from contractive.errors import UserError
+
 DOWNLOADS = Path("data")
 TFD_FILE = "TFD_48x48.mat"
 
 
-class DataError(Exception):
+class DataError(UserError):
     """A data set that cannot be had: its file is missing, damaged or something else."""
 
 
@@ -22,3 +24,12 @@ def candidates(dataset: str, names: list[str], given: Path | None) -> list[Path]
 
 def first_file(paths: list[Path]) -> Path | None:
     return next((path for path in paths if path.is_file()), None)
+
+
+def visible_files(path: Path) -> list[Path]:
+    """The file itself, or the files under a folder, less what systems and programs hide there."""
+    files = [path] if path.is_file() else []
+    for folder, folders, names in os.walk(path, followlinks=True):
+        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
+        files += [Path(folder, name) for name in names if not name.startswith(".")]
+    return sorted(files)

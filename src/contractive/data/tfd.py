@@ -24,8 +24,10 @@ def read(settings: Data) -> Dataset:
             raise DataError(f"{path} has a fold with no labelled {role.name.lower()} rows.")
     train, valid = hold_out(len(unlabelled), settings.split.held_out, settings.split.seed)
     return Dataset(
-        Description([48, 48], {"divisor": 255}, faces=True),
-        *(scale(images[part]) for part in (unlabelled[train], unlabelled[valid], labelled)),
+        Description([48, 48], {"low": 0, "span": 255}, faces=True),
+        scale(images[unlabelled[train]]),
+        scale(images[unlabelled[valid]]),
+        scale(images[labelled]),
         test_labels=labels[labelled].astype(np.int64) - 1,
         folds=folds[labelled].astype(np.int8),
     )

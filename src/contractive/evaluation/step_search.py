@@ -10,7 +10,7 @@ from contractive.evaluation.parzen import best_bandwidth
 from contractive.evaluation.strays import Reference
 from contractive.models.stack import Stack
 from contractive.sampling.chains import collect, start, step_size_for
-from contractive.settings import Sampling, StepSearch
+from contractive.settings import ChainLength, StepSearch
 from contractive.tensors import thin, uniform
 
 # How far a step moves each top unit, which lies in [0, 1]: from a crawl to beyond its range.
@@ -39,7 +39,7 @@ class Search:
     stack: Stack
     valid: Tensor
     reference: Reference
-    sampling: Sampling
+    sampling: ChainLength
     generator: Generator
 
     def run(self, settings: StepSearch) -> tuple[list[Trial], Trial]:

@@ -27,32 +27,43 @@ def contraction(layer: Layer, code: Tensor) -> Tensor:
     return slope(code).square() @ layer.weight.square().sum(1).to(code.dtype)
 
 
-def invariance(layer: Layer, below: Stack, visible: Tensor, code: Tensor, noise: Tensor) -> Tensor:
-    """‖f'(h + JJᵀε) - f'(h)‖², where h is `visible` and J belongs to the one layer `below`."""
-    moved = visible + below.shape_noise([visible], noise)
-    return (layer.encode(moved) - code).square().sum(1)
-
-
 @dataclass(kw_only=True)
 class ContractiveObjective(Objective):
-    """L(x, g(f(x))) + λ‖J(x)‖², plus λp times the invariance term for CAE-2p."""
+    """L(x, g(f(x))) + λ‖J(x)‖², plus λp ‖f(x + KKᵀε) - f(x)‖² with K the Jacobian `below`.
+
+    The parameters are those of a layer that sees its inputs and its codes less their centres.
+    That only shifts the biases, so the loss is the same; but it decides which minimum Adam finds.
+    """
 
     settings: CAE
     held_out: Tensor
     below: Stack
+    input_centre: Tensor
+    code_centre: float
 
     def loss(self, parameters: Tensors, batch: Tensor, generator: Generator) -> Tensor:
         layer, visible = Layer(**parameters), self.rows[batch]
-        code = layer.encode(visible)
-        loss = cross_entropy(visible, layer.visible_logits(code))
+        centred = visible - self.input_centre
+        code = layer.encode(centred)
+        loss = cross_entropy(visible, layer.visible_logits(code - self.code_centre))
         loss = loss + self.settings.contraction * contraction(layer, code)
         if term := self.settings.invariance:
             noise = term.step_size * normal(visible.shape, generator)
-            loss = loss + term.weight * invariance(layer, self.below, visible, code, noise)
+            moved = layer.encode(centred + self.below.shape_noise([visible], noise))
+            loss = loss + term.weight * (moved - code).square().sum(1)
         return loss.mean()
 
+    def layer(self) -> Layer:
+        """The present parameters, with the centres folded into the biases."""
+        centred = Layer(**self.parameters)
+        return Layer(
+            centred.weight,
+            centred.hidden_bias - centred.weight @ self.input_centre,
+            centred.visible_bias - centred.weight.sum(0) * self.code_centre,
+        )
+
     def validation_error(self) -> float:
-        return float(reconstruction_error(Stack([Layer(**self.parameters)]), self.held_out).mean())
+        return float(reconstruction_error(Stack([self.layer()]), self.held_out).mean())
 
 
 def fit(
@@ -64,13 +75,18 @@ def fit(
     checkpoints: Checkpoints | None = None,
 ) -> tuple[Stack, Curve]:
     """Put one more CAE layer on `below`, which stays as it is."""
-    inputs = below.encode(rows)
-    layer = Layer.initial(inputs, settings.units, generator)
+    inputs, centre = below.encode(rows), settings.centre
+    initial = Layer.initial(inputs, settings.units, generator)
+    if centre:
+        initial.hidden_bias.fill_(centre).logit_()
     objective = ContractiveObjective(
         rows=inputs,
-        parameters=layer.tensors(),
+        parameters=initial.tensors(),
         settings=settings,
         held_out=below.encode(held_out),
         below=Stack(below.layers[-1:]).with_weight_type(product_type(settings, rows.device)),
+        input_centre=inputs.mean(0) if centre else inputs.new_zeros(inputs.shape[1]),
+        code_centre=centre or 0,
     )
-    return Stack([*below.layers, layer]), train(objective, settings, generator, checkpoints)
+    curve = train(objective, settings, generator, checkpoints)
+    return Stack([*below.layers, objective.layer()]), curve

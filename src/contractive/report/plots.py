@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from io import BytesIO
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
@@ -27,6 +28,7 @@ _STYLES = {
 }
 _OTHER = ("#777777", "D", "◆")
 _MOST_MARKERS = 15
+_SIZE = (3.3, 2.7)  # inches
 
 
 def lines(
@@ -36,7 +38,7 @@ def lines(
 
     A `path` joins the rows in their own order instead. The `labels` go to `Axes.set`.
     """
-    axes = Figure((3.3, 2.7), layout="constrained").subplots()
+    axes = Figure(_SIZE, layout="constrained").subplots()
     for name, own in rows.groupby(by, sort=False):
         colour, marker, _ = _STYLES.get(str(name), _OTHER)
         every = 1 if own[x].nunique() <= _MOST_MARKERS else 0.2
@@ -55,6 +57,17 @@ def lines(
     for axis in (axes.xaxis, axes.yaxis):
         if axis.get_scale() != "linear":
             axis.set(major_formatter=StrMethodFormatter("{x:g}"), minor_formatter=NullFormatter())
+    sns.despine(ax=axes)
+    return axes
+
+
+def cloud(real: np.ndarray, drawn: np.ndarray, name: str) -> Axes:
+    """Two sets of points (n, 2), thinned so that neither hides the other."""
+    axes = Figure(_SIZE, layout="constrained").subplots()
+    for points, colour in [(real, "#bbbbbb"), (drawn, _STYLES.get(name, _OTHER)[0])]:
+        x, y = points[:: 1 + len(points) // 1000].T
+        sns.scatterplot(x=x, y=y, color=colour, s=6, linewidth=0, alpha=0.6, ax=axes)
+    axes.set(title=display_name(name), xlabel="Component 1", ylabel="Component 2")
     sns.despine(ax=axes)
     return axes
 

@@ -61,11 +61,17 @@ class DatasetResults:
     def image_shape(self) -> list[int] | None:
         return json.loads(self.facts["image_shape"])
 
+    @cached_property
+    def columns(self) -> list[str]:
+        return json.loads(self.facts["columns"]) or [
+            f"column {n + 1}" for n in range(self.facts["width"])
+        ]
+
     def table(self, name: str, **wanted: object) -> pd.DataFrame:
         """Its rows of a table that have the `wanted` values, in the order of `NAMES`."""
         rows = self.results.table(name)
         for column, value in {"dataset": self.name, **wanted}.items():
-            rows = rows[rows[column] == value]
+            rows = rows if rows.empty else rows[rows[column] == value]
         for column in {"model", "sampler"} & set(rows):
             rows = in_order(rows, column)
         return rows
@@ -83,5 +89,5 @@ class DatasetResults:
     def samples(self, sampler: str) -> np.ndarray:
         return np.load(self.results.files[f"{self.name}/{sampler}"], mmap_mode="r")
 
-    def filters(self) -> np.ndarray:
-        return load_file(self.results.files[f"{self.name}/filters"])["layers.0.weight"]
+    def arrays(self, key: str) -> dict[str, np.ndarray]:
+        return load_file(self.results.files[f"{self.name}/{key}"])

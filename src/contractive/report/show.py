@@ -41,7 +41,7 @@ def verdicts(claims: pd.DataFrame, datasets: list[DatasetResults], caption: str)
     titles = {data.name: data.title for data in datasets}
     grid = claims.assign(Claim=claims["claim"].astype(str) + ". " + claims["statement"])
     grid = grid.pivot_table("verdict", "Claim", "dataset", "first", sort=False).map(_MARKS.get)
-    grid.columns = [titles.get(name, display_name(name)) for name in grid]
+    grid.columns = [titles.get(name, display_name(name)) for name in map(str, grid)]
     table(grid.reset_index(), caption, datasets, kind="prose verdicts")
 
 

@@ -14,6 +14,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from pydantic import validate_call
+from safetensors import SafetensorError
 
 from contractive.errors import UserError
 from contractive.stages.job import Job, atomic
@@ -79,5 +80,5 @@ if __name__ == "__main__":
     job_file, gpus, *outputs = sys.argv[1:]
     try:
         run(Path(job_file), _device(int(gpus)), list(map(Path, outputs)))
-    except (UserError, OSError) as error:
+    except (UserError, OSError, SafetensorError) as error:
         sys.exit(f"error: {error}")

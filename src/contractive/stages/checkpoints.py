@@ -37,7 +37,7 @@ def checkpoints(job: Job, name: str = "training") -> Checkpoints:
         with zipfile.ZipFile(path) as archive:  # torch.load does not verify the checksums
             if archive.testzip() is None:
                 return Checkpoints(save, torch.load(path, weights_only=True))
-    except (zipfile.BadZipFile, RuntimeError):
-        pass
+    except Exception:  # each kind of damage raises another type
+        log.debug("cannot read %s", path, exc_info=True)
     log.warning("%s is damaged, so training starts again", path)
     return Checkpoints(save)

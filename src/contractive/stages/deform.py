@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from contractive.data.dataset import Description
-from contractive.errors import UserError
 from contractive.evaluation import sensitivity as measure
 from contractive.evaluation.uncertainty import Estimate
 from contractive.models.classifier import Classifier, Labelled, fit
@@ -32,9 +31,9 @@ def deform(
     """`part` is the rows to score: `test` for results, `valid` for anything that guides a choice."""
     rows, shape = Rows(data, job.device), Description.load(data).image_shape
     if not shape or "train_labels" not in rows:
-        raise UserError(
-            "sensitivity needs labelled training images: set it to null for this data set"
-        )
+        write_rows(table, [])  # the report says why
+        write_rows(by_strength, [])
+        return
     stacks = {name: Model.load(trained[name], job.device).stack for name in settings.models}
     stacks = {"pixels": Stack([]), **stacks}
     features = {name: stack.encode(rows[part]) for name, stack in stacks.items()}

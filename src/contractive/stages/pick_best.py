@@ -7,7 +7,7 @@ import yaml
 
 from contractive.evaluation.step_search import Trial, choose
 from contractive.stages.job import Job
-from contractive.stages.tables import chosen_step, write_rows
+from contractive.stages.tables import chosen_row, write_rows
 from contractive.study.config import nest
 
 Changes = dict[str, Any]
@@ -23,9 +23,10 @@ def pick_best(
     trials: dict[str, list[tuple[Changes, Path]]],
     max_strays: float,
 ) -> None:
-    rows, best_changes = [], {}
+    rows = []
+    best_changes: Changes = {}
     for sampler, tried in trials.items():
-        scores = [_score(chosen_step(steps)) for _, steps in tried]
+        scores = [_score(chosen_row(steps)) for _, steps in tried]
         best = choose(scores, max_strays)
         for (changes, _), score in zip(tried, scores, strict=True):
             rows.append(

@@ -4,10 +4,11 @@ import json
 import os
 import shlex
 from pathlib import Path
+from typing import Any
 
 from pydantic import ImportString
 
-from contractive.data.preprocessing import preprocess
+from contractive.data.scaling import fit_levelling, level
 from contractive.data.sources import DataError
 from contractive.errors import UserError
 from contractive.settings import Data
@@ -21,22 +22,30 @@ def prepare(
     summary: Path,
     /,
     *,
-    reader: ImportString,
+    reader: ImportString[Any],
     settings: Data,
     content: str | None,
 ) -> None:
     """`content` is the hash of a file that has no published one: only the fingerprint uses it."""
     try:
-        dataset = preprocess(reader.read(settings), settings.preprocessing)
+        dataset = reader.read(settings)
     except DataError as fault:
+        if settings.reader == "own":
+            raise
         raise UserError(f"{fault}\n{_ways_round(prepared.parent.name)}") from None
-    dataset.save(prepared)
     description = dataset.description
+    if settings.preprocessing != "none":
+        description.scaling.update(fit_levelling(dataset.train, settings.preprocessing))
+        for rows in (dataset.train, dataset.valid, dataset.test):
+            level(rows, description.scaling)
+    dataset.save(prepared)
     row = {
         **{part: len(getattr(dataset, part)) for part in ("train", "valid", "test")},
         "width": dataset.train.shape[1],
         "image_shape": json.dumps(description.image_shape),
         "scaling": json.dumps(description.scaling),
+        "columns": json.dumps(description.columns),
+        "repeats": description.repeats,
         "reader": settings.reader,
         "faces": description.faces,
         "labelled": dataset.train_labels is not None,

@@ -9,7 +9,7 @@ from contractive.evaluation.parzen import best_bandwidth, log_likelihood
 from contractive.evaluation.uncertainty import Estimate
 from contractive.stages.job import Job
 from contractive.stages.loading import Rows, load_chains
-from contractive.stages.tables import chosen_step, chosen_step_size, write_rows
+from contractive.stages.tables import chosen_row, chosen_step_size, write_rows
 
 
 def score(
@@ -36,7 +36,7 @@ def score(
             results.append({"protocol": protocol, "chain": number, "samples": len(drawn)} | result)
     write_rows(by_chain, results)
     first = {key: results[0][key] for key in (*result, "samples")}
-    marked = steps is not None and chosen_step(steps)["too_many_strays"] == "True"
+    marked = steps is not None and chosen_row(steps)["too_many_strays"] == "True"
     write_rows(
         headline, [{"step_size": chosen_step_size(steps), **first, "too_many_strays": marked}]
     )

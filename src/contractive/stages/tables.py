@@ -16,11 +16,10 @@ def write_rows(
         writer.writerows(rows)
 
 
-def chosen_step(steps: Path) -> dict[str, str]:
-    """The row that `choose_step` chose."""
-    with steps.open(newline="", encoding="utf-8") as file:
+def chosen_row(search: Path) -> dict[str, str]:
+    with search.open(newline="", encoding="utf-8") as file:
         return next(row for row in csv.DictReader(file) if row["chosen"] == "True")
 
 
 def chosen_step_size(steps: Path | None) -> float | None:
-    return float(chosen_step(steps)["step_size"]) if steps else None
+    return float(chosen_row(steps)["step_size"]) if steps else None

@@ -1,6 +1,7 @@
 """Train one model on top of another, or on the data."""
 
 from pathlib import Path
+from typing import Any
 
 from pydantic import ImportString
 
@@ -10,7 +11,7 @@ from contractive.models.stack import Stack
 from contractive.stages.checkpoints import checkpoints
 from contractive.stages.job import Job
 from contractive.stages.loading import Rows
-from contractive.stages.tables import write_rows
+from contractive.stages.tables import chosen_row, write_rows
 from contractive.storage import Model
 from contractive.tensors import stream, thin
 
@@ -23,12 +24,16 @@ def train(
     curve: Path,
     /,
     *,
-    learner: ImportString,
+    learner: ImportString[Any],
     data: Path,
     below: Path | None,
     model: settings.Model,
+    contractions: Path | None,
     seed: int,
 ) -> None:
+    if contractions and model.kind == "cae":
+        factor = float(chosen_row(contractions)["factor"])
+        model = model.model_copy(update={"contraction": factor * model.contraction})
     rows, description = Rows(data, job.device), Description.load(data)
     base = Model.load(below, job.device) if below else Model(Stack([]))
     # Keyed by depth and not by name, so that CAE-2 and CAE-2p start from the same weights.

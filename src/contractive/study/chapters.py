@@ -11,13 +11,15 @@ class Chapter(NamedTuple):
     tables: str
     settings: str = ""  # keys of each data set's definition
     samples: bool = False  # whether it shows samples and filters
+    tangents: bool = False
     extended: bool = False
 
 
 CHAPTERS = {
     "claims": Chapter("claims"),
-    "method": Chapter("curves", "models"),
+    "method": Chapter("curves contractions", "models"),
     "samples": Chapter("parzen steps quality", "sampling step_search samplers", samples=True),
+    "tangents": Chapter("", tangents=True),
     "quality": Chapter("quality judges", "judge"),
     "mixing": Chapter("traces arrivals mixing quality chains ranks", "sampling"),
     "invariance": Chapter("sensitivity deformations", "sensitivity"),
@@ -47,8 +49,13 @@ def arguments(plan: Plan, scope: Path, name: str, home: Path) -> dict[str, Any]:
     for run in plan.scope(scope):
         own = settings[run.dataset] = run.settings.model_dump(include=set(chapter.settings.split()))
         own |= {"verdicts": plan.study.verdicts} if "claims" in tables else {}
+        if chapter.tangents and "cae2" in run.samplers:
+            files[f"{run.dataset}/tangents"] = run.folder / "tangents.safetensors"
         if chapter.samples:
-            files |= {f"{run.dataset}/{sampler}": run.samples(sampler) for sampler in run.samplers}
+            files |= {
+                f"{run.dataset}/{sampler}": run.samples(sampler)
+                for sampler in [*run.samplers, "training"]
+            }
             if "cae1" in run.models and (first_layer := run.trained("cae1")):
                 files[f"{run.dataset}/filters"] = first_layer
     notebook = Source(home / "notebooks" / f"{name}.ipynb")

@@ -16,9 +16,17 @@ Tree = Mapping[str, Any]
 Schema = TypeVar("Schema", bound=BaseModel)
 
 CONTROLS = ["training", "kmeans", "gaussian"]
-_RESERVED = {
+RESERVED = {
     "study": {"published"},
-    "definitions": {"tables", "chapters", "logs", "extended", "tune"},
+    "definitions": {
+        "tables",
+        "chapters",
+        "logs",
+        "report.html",
+        "overlay.yaml",
+        "extended",
+        "tune",
+    },
     "samplers": {*CONTROLS, "held_out"},
     "models": {"pixels", "linear", "mlp"},
 }
@@ -139,7 +147,7 @@ def _check_protocol(protocol: Protocol, where: str) -> None:
     _check_free("samplers", protocol.samplers, where)
     for name, model in models.items():
         key, gibbs = f"{where}models.{name}", model.kind == "rbm"
-        fitting = [other for other in models if (models[other].kind == "rbm") == gibbs]
+        fitting = [other for other in models if models[other].kind == ("rbm" if gibbs else "cae")]
         _check_known(f"{key}.below", [model.below], fitting)
         if model.kind == "cae" and model.invariance and not model.below:
             raise ConfigError(f"{key}.invariance", "needs a layer below")
@@ -154,6 +162,9 @@ def _check_protocol(protocol: Protocol, where: str) -> None:
     for name, sampler in protocol.samplers.items():
         fitting = [m for m in models if (models[m].kind == "rbm") == (sampler.chain == "gibbs")]
         _check_known(f"{where}samplers.{name}.model", [sampler.model], fitting)
+    if search := protocol.contraction_search:
+        fitting = [name for name, model in models.items() if model.kind == "cae"]
+        _check_known(f"{where}contraction_search.model", [search.model], fitting)
     if sensitivity := protocol.sensitivity:
         _check_known(f"{where}sensitivity.models", sensitivity.models, models)
         _check_known(f"{where}sensitivity.reference", [sensitivity.reference], sensitivity.models)
@@ -171,5 +182,5 @@ def _check_known(key: str, names: Iterable[str | None], known: Iterable[str]) ->
 
 
 def _check_free(key: str, names: Iterable[str], where: str) -> None:
-    if taken := _RESERVED[key] & {name.lower() for name in names}:
+    if taken := RESERVED[key] & {name.lower() for name in names}:
         raise ConfigError(where + key, f"the name {min(taken)!r} is reserved")

@@ -34,10 +34,16 @@ class Experiment:
     @property
     def content(self) -> str | None:
         """The digest of the user's own data. Published files have one fixed content."""
-        if self.settings.data.reader != "tfd":
-            return None
-        path = first_file(candidates("tfd", [TFD_FILE], self.settings.data.path))
-        return file_digest(path) if path else None
+        data = self.settings.data
+        path = data.path if data.reader == "own" else None
+        if data.reader == "tfd":
+            path = first_file(candidates("tfd", [TFD_FILE], data.path))
+        return file_digest(path) if path and path.exists() else None
+
+    def contraction(self, model: str) -> Path | None:
+        """The search whose result scales this model's λ, if there is one."""
+        searched = self.settings.contraction_search and self.settings.models[model].kind == "cae"
+        return self.base.part("contractions") if searched else None
 
     def trained(self, model: str | None) -> Path | None:
         """Where `model` is trained: in the first experiment that trains it the same way."""
@@ -106,6 +112,8 @@ class Experiment:
                 return [(labels | {"title": settings.title}, self.base.part(table))]
             case "judges":
                 return [(labels, self.base.part(table))]
+            case "contractions":
+                return [(labels, self.base.part(table))] if settings.contraction_search else []
             case "sensitivity" | "deformations":
                 return [(labels, self.part(table))] if settings.sensitivity else []
             case "curves":

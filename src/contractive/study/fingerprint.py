@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
+from contractive.data.sources import visible_files
+
 _SOURCES = Path(__file__).parents[2]
 _SCHEMA = "contractive.settings"  # counted by the values that it holds
 
@@ -33,7 +35,11 @@ def imported_by(modules: Iterable[str]) -> set[str]:
 
 @cache
 def file_digest(path: Path) -> str:
-    """Of a file's bytes; of a notebook, only its cells and the code that they import."""
+    """Of a file's bytes, of a folder's files, or of a notebook's cells and the code they import."""
+    if path.is_dir():
+        return digest(
+            str([(str(f.relative_to(path)), _bytes_digest(f)) for f in visible_files(path)])
+        )
     if path.suffix == ".ipynb":
         cells = [
             (c["cell_type"], "".join(c["source"])) for c in json.loads(path.read_bytes())["cells"]
@@ -41,6 +47,10 @@ def file_digest(path: Path) -> str:
         lines = [line for kind, text in cells if kind == "code" for line in text.splitlines()]
         code = "\n".join(line for line in lines if not line.startswith(("%", "!")))  # no magics
         return digest(str(cells) + code_digest(_imports(ast.parse(code, path))))
+    return _bytes_digest(path)
+
+
+def _bytes_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 

@@ -1,0 +1,121 @@
+"""The `contractive` command. Each command imports what it needs, so that --help returns at once."""
+# ruff: noqa: PLC0415
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from contractive.errors import UserError
+
+_MOST_PICTURED = 10_000
+
+app = typer.Typer(
+    help="Train, sample and score contractive auto-encoders.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def run(
+    context: typer.Context,
+    demo: Annotated[
+        bool, Option("--demo", help="Small sizes; on bundled digits unless --data is given.")
+    ] = False,
+    data: Annotated[
+        Path | None, Option(help="Your data: a .csv, .npy or .npz file, or a folder of images.")
+    ] = None,
+    overlay: Annotated[Path | None, Option(help="A YAML file of settings to change.")] = None,
+    name: Annotated[
+        str | None, Option(help="The study's folder under results/ [default: the file's stem].")
+    ] = None,
+) -> None:
+    """Run a study in the current folder. Other arguments go to Snakemake: try -n, or extended."""
+    from contractive.study.launch import prepare_run
+
+    command, folder = prepare_run(demo, data, overlay, name)
+    if not {"-n", "--dry-run"} & set(context.args):
+        command += ["--quiet", "rules", "host"]  # each job reports its own progress
+    if status := subprocess.run(
+        [*command, "--cores", "all", *context.args], check=False
+    ).returncode:
+        raise typer.Exit(status)
+    report = folder / ("extended" if "extended" in context.args else "") / "report.html"
+    if report.exists():
+        print(f"The report is {report}")
+
+
+@app.command()
+def sample(
+    model: Annotated[Path, Argument(help="A file from results/STUDY/DATASET/models/.")],
+    count: Annotated[int, Option("-n", "--count", min=1, help="How many samples.")],
+    output: Annotated[Path, Option("-o", "--output", help="A .npy file of rows, or a .png sheet.")],
+    step_size: Annotated[
+        float | None, Option(help="Algorithm 1's σ [default: the model's].")
+    ] = None,
+    chains: Annotated[int, Option(min=1, help="Independent chains that share the count.")] = 1,
+    seed: int = 0,
+    raw_units: Annotated[
+        bool, Option("--raw-units", help="Write .npy in the data file's units, not in [0, 1].")
+    ] = False,
+) -> None:
+    """Draw samples from a saved model, after 1,000 steps of burn-in from noise."""
+    kind = output.suffix.lower()
+    if kind not in {".npy", ".png"}:
+        raise UserError(f"{output} should end in .npy or .png")
+    import numpy as np
+
+    from contractive import api
+    from contractive.pictures import sheet
+    from contractive.stages.job import atomic
+
+    loaded = api.Model.load(model)
+    if kind == ".png" and (not loaded.image_shape or count > _MOST_PICTURED):
+        raise UserError(
+            f"a sheet holds up to {_MOST_PICTURED:,} samples of a model of images: write a .npy"
+        )
+    scaled = kind == ".png" or not raw_units
+    rows = api.sample(loaded, count, step_size=step_size, chains=chains, seed=seed, scaled=scaled)
+    with atomic(output) as partial, partial.open("wb") as file:
+        if kind == ".png" and loaded.image_shape:
+            sheet(rows, loaded.image_shape, int(np.ceil(count**0.5))).save(file, "png")
+        else:
+            np.save(file, rows)
+
+
+@app.command()
+def parzen(
+    samples: Annotated[
+        Path, Argument(help="Any generator's samples, in a format that `run --data` reads.")
+    ],
+    test: Annotated[Path, Option(help="The real rows to score.")],
+    valid: Annotated[
+        Path | None, Option(help="Other real rows, on which to choose the bandwidth.")
+    ] = None,
+    bandwidth: Annotated[
+        float | None, Option(help="The window's deviation, in place of --valid.")
+    ] = None,
+) -> None:
+    """Print the test rows' Parzen log-likelihood under the samples, as JSON."""
+    if (valid is None) == (bandwidth is None):
+        raise UserError("give either --valid or --bandwidth")
+    from contractive import api
+    from contractive.data.own.files import read_alike
+
+    drawn, real, *held_out = read_alike([samples, test, *filter(None, [valid])])
+    score = api.parzen(drawn, real, valid=held_out[0] if held_out else None, bandwidth=bandwidth)
+    print(json.dumps(score._asdict()))
+
+
+def main() -> None:
+    try:
+        app()
+    except (UserError, OSError) as error:
+        sys.exit(f"error: {error}")

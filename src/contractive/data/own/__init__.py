@@ -1,0 +1,1 @@
+"""Read and prepare a user's own data."""

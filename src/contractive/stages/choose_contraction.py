@@ -1,0 +1,61 @@
+"""Choose λ for data that nobody has tuned for, by how short pilot runs sample on validation rows."""
+
+import logging
+from dataclasses import asdict
+from pathlib import Path
+
+from contractive.evaluation.step_search import Search, choose
+from contractive.evaluation.strays import Reference
+from contractive.models import cae
+from contractive.models.stack import Stack
+from contractive.settings import CAE, ContractionSearch
+from contractive.stages.checkpoints import checkpoints
+from contractive.stages.job import Job
+from contractive.stages.loading import Rows
+from contractive.stages.tables import write_rows
+from contractive.tensors import stream, thin
+
+log = logging.getLogger(__name__)
+
+
+def choose_contraction(
+    job: Job,
+    table: Path,
+    /,
+    *,
+    data: Path,
+    layers: list[CAE],
+    settings: ContractionSearch,
+    seed: int,
+) -> None:
+    rows = Rows(data, job.device)
+    train, valid = rows["train"], rows["valid"]
+    reference = Reference(train, rows.classes("train"), valid)
+    trials = []
+    for factor in settings.factors:
+        stack = Stack([])
+        for depth, layer in enumerate(layers):
+            changes = {"contraction": factor * layer.contraction, "updates": settings.updates}
+            generator, saved = (
+                stream(seed, f"layer {depth}", job.device),
+                checkpoints(job, f"{factor}-{depth}"),
+            )
+            stack, _ = cae.fit(
+                stack, train, thin(valid, 500), layer.model_copy(update=changes), generator, saved
+            )
+        search = Search(
+            "jacobian", stack, valid, reference, settings, stream(seed, "pilot", job.device)
+        )
+        trials.append(search.run(settings)[1])
+        log.info(
+            "λ times %g scores %.1f, with %.0f%% strays",
+            factor,
+            trials[-1].log_likelihood,
+            100 * trials[-1].strays,
+        )
+    best = choose(trials, settings.max_strays)
+    tried = zip(settings.factors, trials, strict=True)
+    write_rows(
+        table,
+        [{"factor": factor, **asdict(trial), "chosen": trial is best} for factor, trial in tried],
+    )

@@ -1,0 +1,96 @@
+import pytest
+from support import config
+
+from contractive.errors import UserError
+from contractive.study.config import refuse_repeated_keys
+from contractive.study.plan import Plan
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "message"),
+    [
+        ("sampling.sampels", 5, "sampling.sampels: unknown key; did you mean samples?"),
+        ("seeds", 5, "seeds: unknown key; did you mean seed?"),
+        (
+            "models.cae1.contraction",
+            -1,
+            "models.cae1.contraction: should be greater than or equal to 0",
+        ),
+        ("models.cae1.contraction", float("nan"), "models.cae1.contraction"),
+        ("models.cae1.gibbs_steps", 2, "models.cae1.gibbs_steps: unknown key"),
+        ("models.cae1.kind", "vae", "models.cae1: "),
+        ("models.cae1.below", "cae2", "models.cae1.below: leads round in a circle"),
+        ("models.cae2.below", "rbm", "models.cae2.below: 'rbm' is not one of"),
+        ("models.cae2p.like", "cae3", "models.cae2p.like: 'cae3' is not one of"),
+        (
+            "models.cae1.invariance",
+            {"weight": 1, "step_size": 1},
+            "models.cae1.invariance: needs a layer below",
+        ),
+        ("samplers.rbm.chain", "jacobian", "samplers.rbm.model"),
+        ("sensitivity.reference", "rbm", "sensitivity.reference"),
+        (
+            "definitions.mnist.models.rbm.updates",
+            "many",
+            "definitions.mnist.models.rbm.updates: should be a valid integer",
+        ),
+        ("definitions.mine", {"data": {}}, "definitions.mine.data: needs a path"),
+        ("datasets", ["mnsit"], "datasets: 'mnsit' is not one of"),
+        ("datasets", ["mnist", "mnist"], "listed twice"),
+        ("device", "gpu", "device: "),
+        ("study", "../up", "study: should be usable as the name of a folder"),
+        ("study", "published", "study: the name 'published' is reserved"),
+        (
+            "tune.grids.cae2",
+            {"cae2.units": [1, 2]},
+            "tune.grids: each sampler must get the same number",
+        ),
+    ],
+)
+def test_a_fault_gets_one_line_that_names_the_key(key, value, message):
+    with pytest.raises(UserError) as error:
+        Plan(config(**{key: value}))
+    assert message in str(error.value)
+    assert "\n" not in str(error.value)
+
+
+def test_numbers_that_arrive_as_text_are_numbers():
+    typed, plain = (
+        Plan(config(**{"models.cae1.learning_rate": rate})).study for rate in ("1e-3", 0.001)
+    )
+    assert typed == plain
+
+
+def test_a_definition_amends_the_protocol_for_itself_alone():
+    study = Plan(
+        config(**{"definitions.digits.models.cae2.contraction": 7, "samplers.rbm": None})
+    ).study
+    digits, mnist = study.definitions["digits"], study.definitions["mnist"]
+    assert digits.models["cae2"].contraction == digits.models["cae2p"].contraction == 7
+    assert mnist.models["cae2"].contraction != 7
+    assert "rbm" not in mnist.samplers
+
+
+def test_cae2p_is_cae2_with_an_invariance_term_on_every_data_set():
+    for definition in Plan(config()).study.definitions.values():
+        assert (
+            definition.models["cae2p"].model_copy(update={"invariance": None})
+            == definition.models["cae2"]
+        )
+
+
+def test_variants_train_only_what_differs():
+    plan = Plan(config())
+    base = plan.repeated
+    assert {run.trained("cae1") for run in plan.sweep} == {base.trained("cae1")}
+    assert len({run.trained("cae2p") for run in plan.sweep}) == len(plan.sweep)
+    assert base.trained("cae1") not in {run.trained("cae1") for run in plan.seeds}
+    assert [run.labels["sampler"] for run in plan.trials] == 8 * ["cae2"] + 8 * ["dbn2"]
+
+
+def test_a_key_set_twice_is_refused(tmp_path):
+    (tmp_path / "twice.yaml").write_text("sampling:\n  samples: 100\n  samples: 200\n")
+    with pytest.raises(
+        UserError, match=r"sampling\.samples: is set twice, the second time on line 3"
+    ):
+        refuse_repeated_keys(tmp_path / "twice.yaml")

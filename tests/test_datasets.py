@@ -1,0 +1,120 @@
+"""The paper's data sets: generated files of their layouts, and the real ones where they are at hand."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.io import savemat
+from support import mirrored, tfd_variables
+
+from contractive.data import fer2013, mnist, silhouettes, tfd
+from contractive.data.dataset import Role
+from contractive.data.scaling import fit_levelling, level
+from contractive.data.sources import DataError
+from contractive.settings import Data, Split
+
+
+def needs(dataset):
+    return pytest.mark.skipif(not mirrored(dataset), reason=f"no local copy of {dataset}")
+
+
+def assert_no_leak(dataset):
+    rows = np.concatenate([dataset.train, dataset.valid, dataset.test])
+    assert len({row.tobytes() for row in rows}) == len(rows)
+    assert np.ptp(rows, axis=1).min() > 0
+    tested = dataset.folds == Role.TEST
+    assert (tested.sum(1) == 1).all()
+    assert np.array_equal(dataset.folds == Role.VALID, np.roll(tested, -1, 1))
+    counts = np.stack([np.bincount(dataset.test_labels[part]) for part in tested.T])
+    assert np.ptp(counts, axis=0).max() <= 1
+
+
+def test_fer2013_drops_repeats_and_constant_images_before_splitting():
+    pixels = np.random.default_rng(0).integers(256, size=(200, 48 * 48))
+    pixels[[7, 150, 151]], pixels[199], pixels[[20, 160]] = pixels[3], pixels[170], [[0], [9]]
+    usage = 100 * ["Training"] + 50 * ["PublicTest", "PrivateTest"]
+    table = {
+        "emotion": np.arange(200) % 7,
+        "pixels": [" ".join(map(str, row)) for row in pixels],
+        "Usage": usage,
+    }
+    dataset = fer2013.arrange(pd.DataFrame(table), Split(held_out=10))
+    assert (len(dataset.train), len(dataset.valid), len(dataset.test)) == (88, 10, 96)
+    assert_no_leak(dataset)
+
+
+@needs("fer2013")
+@pytest.mark.slow
+def test_real_fer2013_has_no_leak():
+    dataset = fer2013.read(Data(reader="fer2013"))
+    assert (len(dataset.train), len(dataset.valid), len(dataset.test)) == (25_472, 2000, 6561)
+    assert_no_leak(dataset)
+
+
+@needs("mnist")
+def test_real_mnist():
+    dataset = mnist.read(Data(reader="mnist"))
+    assert [rows.shape for rows in (dataset.train, dataset.valid, dataset.test)] == [
+        (50_000, 784),
+        *2 * [(10_000, 784)],
+    ]
+    assert (dataset.train.min(), dataset.train.max()) == (0, 1)
+    assert dataset.test_labels[:4].tolist() == [7, 2, 1, 0]
+
+
+@needs("silhouettes")
+def test_real_silhouettes_are_the_right_way_up():
+    dataset = silhouettes.read(Data(reader="silhouettes"))
+    assert (len(dataset.train), len(dataset.valid), len(dataset.test)) == (4100, 2264, 2307)
+    aeroplanes = dataset.train_labels == 0
+    shape = 1 - dataset.train[aeroplanes].mean(0).reshape(28, 28)
+    assert (shape.max(0) > 0.5).sum() > 1.5 * (shape.max(1) > 0.5).sum()  # wider than tall
+
+
+def read_tfd(path, variables):
+    savemat(path, variables)
+    return tfd.read(Data(reader="tfd", path=path, split=Split(held_out=50)))
+
+
+def test_tfd_keeps_its_own_folds_and_unlabelled_set(tmp_path):
+    variables = tfd_variables()
+    dataset, labelled = read_tfd(tmp_path / "faces.mat", variables), variables["labs_ex"][:, 0] > 0
+    assert (len(dataset.train), len(dataset.valid), dataset.train_labels) == (250, 50, None)
+    np.testing.assert_allclose(
+        dataset.test.reshape(-1, 48, 48) * 255, variables["images"][labelled], atol=1e-4
+    )
+    assert np.array_equal(dataset.folds, variables["folds"][labelled])
+    assert np.array_equal(dataset.test_labels + 1, variables["labs_ex"][labelled, 0])
+    assert_no_leak(dataset)
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "cause"),
+    [
+        ("folds", None, "lacks the variable 'folds'"),
+        ("images", lambda images: images[:, :32], "'images' of shape"),
+        ("images", lambda images: images / 255, "from 0 to 255"),
+        ("folds", lambda folds: folds.clip(max=2), "no labelled test rows"),
+    ],
+)
+def test_a_wrong_tfd_file_is_named_with_the_cause(name, change, cause, tmp_path):
+    variables = tfd_variables()
+    original = variables.pop(name)
+    with pytest.raises(DataError, match=f"faces.mat .*{cause}"):
+        read_tfd(tmp_path / "faces.mat", variables | ({name: change(original)} if change else {}))
+
+
+@pytest.mark.parametrize("kept", [0, 100, 50_000])
+def test_a_truncated_tfd_file_is_named(kept, tmp_path):
+    path = tmp_path / "faces.mat"
+    savemat(path, tfd_variables())
+    path.write_bytes(path.read_bytes()[:kept])
+    with pytest.raises(DataError, match=r"faces\.mat is cut short"):
+        tfd.read(Data(reader="tfd", path=path))
+
+
+def test_preprocessing_removes_brightness_with_a_gain_from_the_training_rows():
+    train = np.random.default_rng(0).uniform(0.3, 0.5, (50, 30)).astype(np.float32)
+    scaling = fit_levelling(train, "centre")
+    brighter, flatter = level(train + 0.2, scaling), level(train / 2, scaling)
+    np.testing.assert_allclose(brighter, level(train, scaling), atol=1e-5)
+    assert (train.std(), flatter.std()) == pytest.approx((0.2, 0.1), abs=0.002)

@@ -1,0 +1,78 @@
+"""Algorithm 1, the choice of its step size, and calibration."""
+
+import pytest
+import torch
+from support import explicit_jacobian, random_stack
+
+from contractive.evaluation.step_search import Trial, choose
+from contractive.sampling import calibration
+from contractive.sampling.chains import collect, isotropic_chain, jacobian_chain, step_size_for
+from contractive.settings import Calibration
+from contractive.tensors import normal, stream
+
+
+@pytest.mark.parametrize("sizes", [[4, 6], [4, 9, 5], [5, 4, 6, 3]])
+@pytest.mark.parametrize("chain", [jacobian_chain, isotropic_chain])
+def test_chain_is_algorithm_1(chain, sizes, generator):
+    stack = random_stack(sizes, generator)
+    x = torch.rand(sizes[0], generator=generator, dtype=torch.float64)
+    drawn = collect(chain(stack, x[None], 0.5, stream(0, "noise")), 3, burn_in=2)[0]
+
+    expected, noise = [], stream(0, "noise")
+    for _ in range(5):
+        step = 0.5 * normal((1, sizes[-1]), noise)[0].double()
+        if chain is jacobian_chain:
+            matrix = explicit_jacobian(stack.encode, x)
+            step = matrix @ matrix.T @ step
+        x = stack.encode(x[None])[0] + step
+        for layer in reversed(stack.layers):
+            x = torch.sigmoid(layer.weight.T @ x + layer.visible_bias)
+        expected.append(x)
+    torch.testing.assert_close(drawn, torch.stack(expected[2:]))
+
+
+def test_chains_and_steps_get_independent_noise(generator):
+    stack = random_stack([3, 8], generator, torch.float32)
+    first, second = collect(isotropic_chain(stack, torch.zeros(2, 3), 20.0, generator), 3000)[
+        ..., 0
+    ]
+    correlations = torch.stack([first[1:], second[1:], first[:-1]]).corrcoef()
+    assert correlations[0, 1:].abs().max() < 0.07
+
+
+def test_step_size_gives_the_asked_length(generator):
+    stack, rows = (
+        random_stack([6, 9, 7], generator, torch.float32),
+        torch.rand(500, 6, generator=generator),
+    )
+    noise = step_size_for(0.2, "jacobian", stack, rows) * normal((500, 7), generator)
+    assert stack.shape_noise(stack.codes(rows), noise).square().mean(
+        1
+    ).sqrt().mean() == pytest.approx(0.2, rel=0.15)
+
+
+@pytest.mark.parametrize(
+    ("scores", "best"),
+    [
+        ([(100, 0.01), (200, 0.15), (300, 0.16)], 1),
+        ([(100, 0.02), (90, 0.01)], 0),
+        ([(300, 0.5), (100, 0.2), (200, 0.3)], 1),
+    ],
+)
+def test_the_best_score_within_the_stray_limit_wins_or_else_the_fewest_strays(scores, best):
+    trials = [Trial(1.0, 100, score, strays, 0) for score, strays in scores]
+    assert choose(trials, 0.15) is trials[best]
+
+
+def test_calibration_matches_the_datas_means_and_keeps_the_encoder(generator):
+    stack = random_stack([5, 4], generator, torch.float32)
+    rows = 0.3 + 0.4 * torch.rand(500, 5, generator=generator)
+    settings = Calibration(below="cae", step_length=0.3, updates=1000, learning_rate=0.2)
+    calibrated, _ = calibration.fit(stack, rows, rows, settings, generator)
+
+    def gap(model):
+        chain = jacobian_chain(model, rows, step_size_for(0.3, "jacobian", stack, rows), generator)
+        return (collect(chain, 20, 50).mean((0, 1)) - rows.mean(0)).abs().max()
+
+    assert gap(calibrated) < 0.02 < 0.1 < gap(stack)
+    assert torch.equal(calibrated.encode(rows), stack.encode(rows))

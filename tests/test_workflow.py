@@ -1,0 +1,275 @@
+"""What the tiny study makes, and that exactly what changed reruns."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from bs4 import BeautifulSoup
+from safetensors import safe_open
+from scipy import special, stats
+from support import ROOT, config, result_tables
+
+from contractive.study.fingerprint import imported_by
+
+SAMPLERS = {"cae1", "cae2", "cae2_isotropic", "cae2_calibrated", "rbm", "dbn2"}
+
+
+def of(rule, jobs):
+    return {job.partition("/")[2] for job in jobs if job.partition("/")[0] == rule}
+
+
+def rules(jobs):
+    return {job.partition("/")[0] for job in jobs}
+
+
+@pytest.mark.parametrize(
+    ("table", "columns"),
+    {
+        "parzen": "dataset sampler step_size bandwidth log_likelihood standard_error",
+        "sensitivity": "dataset model sensitivity difference standard_error",
+        "classification": "dataset model fold error",
+        "claims": "claim dataset verdict evidence",
+        "cost": "rule job seconds peak_mb device",
+    }.items(),
+)
+def test_tables_have_the_promised_columns(table, columns, finished):
+    rows = finished.table(table)
+    assert list(rows)[: len(columns.split())] == columns.split()
+    assert len(rows) > 0
+    assert rows[[name for name in columns.split() if name != "step_size"]].notna().all(axis=None)
+
+
+def test_table_1_scores_the_saved_samples_at_the_chosen_step_size(finished):
+    scores, steps = finished.table("parzen").set_index("sampler"), finished.table("steps")
+    with safe_open(finished.results / "digits/data.safetensors", "np") as data:
+        test = data.get_tensor("test")
+    for name in SAMPLERS:
+        samples = np.load(finished.results / f"digits/samples/{name}.npy")
+        assert (samples.shape, samples.dtype) == ((200, 64), np.float32)
+        kernels = stats.norm.logpdf(test[:, None], samples, scores.loc[name, "bandwidth"]).sum(2)
+        expected = special.logsumexp(kernels, 1) - np.log(200)
+        assert scores.loc[name, "log_likelihood"] == pytest.approx(expected.mean(), abs=1e-3)
+        assert scores.loc[name, "standard_error"] == pytest.approx(stats.sem(expected), rel=1e-3)
+    for row in steps[steps["chosen"]].itertuples():
+        assert scores.loc[row.sampler, "step_size"] == row.step_size
+        assert scores.loc[row.sampler, "too_many_strays"] == row.too_many_strays
+
+
+def test_models_hold_all_that_is_needed_and_share_a_first_layer(finished):
+    first_layers = []
+    for name in ("cae1", "cae2", "cae2p"):
+        with safe_open(finished.results / f"digits/models/{name}.safetensors", "np") as file:
+            metadata = {key: json.loads(value) for key, value in file.metadata().items()}
+            first_layers.append(file.get_tensor("layers.0.weight"))
+        assert (metadata["format_version"], metadata["image_shape"]) == (1, [8, 8])
+        assert metadata["step_size"] > 0
+        assert metadata["scaling"] == {"low": 0, "span": 16}
+    assert first_layers[0].shape == (24, 64)
+    assert np.ptp(first_layers, axis=0).max() == 0
+
+
+def test_every_job_has_a_log_and_a_cost(finished):
+    logs = list(finished.results.glob("**/logs/**/*.log"))
+    assert (
+        len(finished.table("cost")) == len(logs) - 1 - 6 - 1
+    )  # the report, the exports, CAE-2p's step
+    assert len(list(finished.results.glob("**/cost.json"))) == len(logs)
+    assert all("done in" in path.read_text().splitlines()[-1] for path in logs)
+    assert all(
+        len(path.read_text().splitlines()) == 1 for path in logs if path.parent.name == "chapter"
+    )
+
+
+def test_the_report_stands_alone(finished):
+    page = BeautifulSoup((finished.results / "report.html").read_text(), "html.parser")
+    assert not page.select("script, pre, iframe")
+    assert all(
+        tag.get("src", tag.get("href")).startswith(("data:", "#"))
+        for tag in page.select("[src], [href]")
+    )
+    assert all(page.find(id=link["href"][1:]) for link in page.select("nav a"))
+    assert all(image["alt"] for image in page.select("img"))
+    text = page.main.get_text(" ")
+    assert page.select("math")
+    assert not {"$", "\\"} & set(text)
+    assert "nan" not in text.split()
+    for label in ("Figure 1a", "Figure 2", "Figure 3", "Table 1a", "Table 2a", "Table 3a"):
+        assert label in text
+    assert f"{abs(finished.table('parzen')['log_likelihood'][0]):.1f} ±" in text
+
+
+def test_a_second_run_other_cores_and_cosmetic_edits_rerun_nothing(study):
+    assert not study.pending()
+    assert not study.pending("--cores", "16")
+    study.set()  # sorts the keys and drops the comments
+    study.edit("config.yaml", "study: paper", "# a comment\nstudy: paper")
+    study.edit(
+        "src/contractive/models/stack.py",
+        '"""Tied-weight',
+        '# a comment\n\n"""Reworded: tied-weight',
+    )
+    (study.root / "notebooks/samples.ipynb").touch()
+    assert not study.pending()
+    shutil.rmtree(study.root / ".snakemake")
+    assert not study.pending()
+
+
+def test_a_sampling_setting_reruns_sampling_and_no_training(study):
+    study.set(**{"sampling.burn_in": 30})
+    jobs = study.pending()
+    assert of("sample", jobs) == of("score", jobs) == of("assess", jobs) == SAMPLERS
+    assert {"judge_claims", "report"} <= jobs
+    assert not {"prepare", "train", "train_judge", "deform", "classify"} & rules(jobs)
+
+
+def test_the_invariance_weight_retrains_only_cae2ps_second_layer(study):
+    study.set(**{"models.cae2p.invariance.weight": 0.123})
+    jobs = study.pending()
+    assert of("train", jobs) == of("classify", jobs) == of("export", jobs) == {"cae2p"}
+    assert "deform" in jobs
+    assert "sample" not in rules(jobs)
+
+
+def test_an_edit_to_parzen_reruns_only_its_users(study):
+    study.edit("src/contractive/evaluation/parzen.py", "= 1000", "= 999")
+    jobs = study.pending()
+    assert of("score", jobs) >= SAMPLERS
+    assert of("sample", jobs) == SAMPLERS - {"rbm", "dbn2"}  # their step sizes are chosen by it
+    assert not {"prepare", "train", "train_judge", "control", "deform", "classify"} & rules(jobs)
+
+
+def test_an_edit_to_the_rbm_retrains_no_plain_cae(study):
+    study.edit("src/contractive/models/rbm.py", "weight / 10", "weight / 11")
+    assert of("train", study.pending()) == {"rbm", "dbn2", "cae2_calibrated"}
+
+
+def test_an_edit_to_a_notebook_reruns_that_chapter_and_the_report(study):
+    study.edit("notebooks/deviations.ipynb", "## Deviations", "## Departures")
+    os.utime(study.root / "notebooks/deviations.ipynb", (0, 0))
+    assert study.pending() == {"chapter/deviations", "report"}
+
+
+def test_a_setting_changed_back_leaves_no_stale_result_even_without_snakemakes_records(study):
+    curve = "results/tiny/digits/parts/curves/cae2p.csv"
+    original = (study.root / curve).read_text()
+    study.set(**{"models.cae2p.updates": 70})
+    assert study.pending()
+    study.set(**{"models.cae2p.updates": 60})
+    assert not study.pending()  # a dry run alone spoils nothing
+
+    for updates, lose_records in [(70, True), (60, True), (70, False), (60, False)]:
+        study.set(**{"models.cae2p.updates": updates})
+        if lose_records:
+            shutil.rmtree(study.root / ".snakemake")
+        study.snakemake(curve)
+        assert pd.read_csv(study.root / curve)["update"].max() == updates
+        if updates == 70:
+            assert {"deform", "report"} <= study.pending()
+    assert (study.root / curve).read_text() == original
+
+
+def test_dropping_a_sampler_drops_its_rows_even_without_snakemakes_records(study):
+    shutil.rmtree(study.root / ".snakemake")
+    study.set(**{"samplers.rbm": None})
+    study.snakemake("results/tiny/tables/parzen.csv")
+    assert "rbm" not in set(study.table("parzen")["sampler"])
+
+
+def test_the_other_targets_leave_the_papers_files_alone(study):
+    output = study.snakemake("-n", "extended", "tune")
+    logs = [line.split()[1] for line in output.splitlines() if line.startswith("    log:")]
+    assert {log.split("/")[2] for log in logs} == {"extended", "tune"}
+
+
+def test_only_cuda_jobs_ask_for_the_gpu(checkout):
+    assert "gpu=1" not in checkout.snakemake("-n")
+    jobs = checkout.snakemake("-n", "--config", "device=cuda").split("\nrule ")[1:]
+    asking = {job.partition(":")[0] for job in jobs if "gpu=1" in job}
+    assert asking == {"train", "train_judge", "choose_step", "sample", "deform", "classify"}
+
+
+def test_a_typo_stops_the_run_with_one_line(checkout):
+    checkout.set(**{"sampling.burnin": 5})
+    lines = [
+        line for line in checkout.snakemake(fails=True).splitlines() if not line.startswith("Using")
+    ]
+    assert lines == ["config error: sampling.burnin: unknown key; did you mean burn_in?"]
+    assert not checkout.results.exists()
+
+
+def test_missing_data_gives_the_ways_round(checkout):
+    checkout.set(datasets=["digits", "mnist"], **{"definitions.mnist.data.path": "nowhere"})
+    output = checkout.snakemake("results/tiny/mnist/data.safetensors", fails=True)
+    for part in (
+        "train-images-idx3-ubyte.gz",
+        "nowhere",
+        "--config 'datasets=[digits]'",
+        "make demo",
+    ):
+        assert part in output
+    assert "Traceback" not in output
+    assert not list(checkout.results.glob("**/*data.safetensors"))
+
+
+def test_fingerprints_cover_what_each_stage_imports_and_no_stage_needs_snakemake():
+    stages = [
+        f"contractive.stages.{path.stem}"
+        for path in (ROOT / "src/contractive/stages").glob("[a-z]*.py")
+    ]
+    script = """if True:
+        import importlib, json, sys
+        sys.modules["snakemake"] = None
+        for stage in sys.argv[1:]:
+            importlib.import_module(stage)
+            print(json.dumps([name for name in sys.modules if name.startswith("contractive")]))
+            for name in [name for name in sys.modules if name.startswith("contractive")]:
+                del sys.modules[name]
+    """
+    lines = subprocess.check_output([sys.executable, "-c", script, *stages]).splitlines()
+    for stage, line in zip(stages, lines, strict=True):
+        assert set(json.loads(line)) - {"contractive.settings"} <= imported_by([stage]), stage
+
+
+def test_building_the_dag_does_not_import_torch():
+    script = f"import sys, contractive.study.chapters as c; c.Plan({config()!r}); sys.exit('torch' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+@pytest.mark.slow
+def test_extended_and_tune(study):
+    before = result_tables(study.results)
+    study.set(
+        **{
+            "tune.grids": {
+                "cae2": {"cae1.contraction": [0.1], "cae2.contraction": [0.1, 0.5]},
+                "dbn2": {"rbm.weight_decay": [0], "dbn2.weight_decay": [0, 0.1]},
+            }
+        }
+    )
+    study.snakemake("extended", "tune")
+    assert result_tables(study.results) == before
+    assert "What invariance costs" in (study.results / "extended/report.html").read_text()
+
+    scores = pd.read_csv(study.results / "extended/tables/parzen.csv").pivot_table(
+        "log_likelihood", "sampler", "seed"
+    )
+    assert (scores.loc[list(SAMPLERS), 0] != scores.loc[list(SAMPLERS), 1]).all()
+    assert (
+        pd.read_csv(study.results / "extended/tables/claims.csv")["evidence"]
+        .str.contains("2 seeds")
+        .sum()
+        == 8
+    )
+
+    trials = pd.read_csv(study.results / "tune/trials.csv")
+    assert trials.groupby("sampler")["best"].agg(["size", "sum"]).to_numpy().tolist() == [
+        [2, 1],
+        [2, 1],
+    ]
+    best = "results/tiny/tune/best.yaml"
+    assert study.snakemake("-n", "--configfile", "tiny.yaml", best)

@@ -1,4 +1,4 @@
-"""`snakemake --cores all` reproduces the paper. config.yaml holds every setting."""
+# `snakemake --cores all` reproduces the paper. config.yaml holds every setting.
 
 from snakemake.utils import min_version
 

@@ -13,36 +13,40 @@ models: # each is one layer, trained on the model `below` it or else on the data
   cae1:
     kind: cae
     units: 1000
-    contraction: 1.0 # λ, against a loss that is summed over pixels
-    updates: 10000 # steps of Adam
+    contraction: 3.0 # λ, against a loss that is summed over inputs
+    centre: 0.25 # trains on centred inputs, and on codes less this; null does not centre
+    updates: 3000 # steps of Adam
     batch_size: 128
-    learning_rate: 8.0e-3 # its peak, between a short warm-up and a linear decay
+    learning_rate: 2.0e-3 # its peak, between a short warm-up and a linear decay
   cae2:
     kind: cae
     below: cae1
     units: 1000
-    contraction: 2.0
-    updates: 8000
-    batch_size: 128
-    learning_rate: 8.0e-3
+    contraction: 1.0
+    centre: 0.25
+    updates: 3000
+    learning_rate: 1.0e-3
   cae2p:
     like: cae2 # so that they differ by the invariance term alone
     invariance:
-      weight: 3.0 # λp
-      step_size: 1.0 # σ, the deviation of its noise
+      weight: 1.0 # λp
+      step_size: 0.5 # σ, the deviation of its noise
   rbm:
     kind: rbm
     units: 1024
     gibbs_steps: 1 # the k of CD-k
     persistent: true # PCD: the chains carry on between updates
     weight_decay: 1.0e-3 # without much of it, the chain never leaves its first mode
-    updates: 6000
+    updates: 3000
     batch_size: 128
     learning_rate: 2.0e-3
   dbn2:
-    like: rbm
+    kind: rbm
     below: rbm
+    units: 1024
     weight_decay: 8.0e-3
+    updates: 3000
+    learning_rate: 2.0e-3
   cae2_calibrated: # beyond the paper: CAE-2, with decoder biases refitted to its own chain
     kind: calibration
     below: cae2
@@ -96,10 +100,10 @@ sensitivity: # Table 2; null leaves it out
 
 classification: # Table 3; null leaves it out
   models: [cae1, cae2, cae2p] # fine-tuned beside an MLP of the last one's shape, and a linear model
-  updates: 600 # at most: each trial ends at its best epoch on the fold's validation rows
-  batch_size: 128
-  learning_rates: [1.0e-3, 3.0e-3] # every model tries each of these
-  dropouts: [0.0, 0.3] # with each of these
+  updates: 500 # at most: each trial ends at its best epoch on the fold's validation rows
+  batch_size: 256
+  learning_rates: [1.0e-3, 1.0e-2] # every model tries each of these
+  dropouts: [0.5] # [manual] with each of these
 
 # ---- Data sets ----
 
@@ -107,32 +111,53 @@ definitions:
   mnist:
     title: MNIST
     data: { reader: mnist }
+    models: # contraction and weight_decay [tune]; the rest [manual]
+      cae1: { contraction: 1.0, centre: null, updates: 10000, learning_rate: 8.0e-3 }
+      cae2: { contraction: 2.0, centre: null, updates: 8000, learning_rate: 8.0e-3 }
+      cae2p: { invariance: { weight: 7.0, step_size: 1.0 } }
+      rbm: { weight_decay: 1.0e-3, updates: 6000 }
+      dbn2: { weight_decay: 8.0e-3, updates: 6000 }
     contraction_search: null
     classification: null
 
   silhouettes:
     title: Caltech 101 Silhouettes
     data: { reader: silhouettes }
+    models: # [manual]
+      cae1: { contraction: 3.0, updates: 1500, learning_rate: 2.0e-3 }
+      cae2: { contraction: 0.5, updates: 1500, learning_rate: 1.0e-3 }
+      rbm: { weight_decay: 2.0e-3, updates: 2000, learning_rate: 5.0e-3 }
+      dbn2: { weight_decay: 8.0e-3, updates: 2000, learning_rate: 5.0e-3 }
+    samplers: { cae2_calibrated: null }
     contraction_search: null
     sensitivity: null
     classification: null
 
-  fer2013: &faces
+  fer2013:
     title: FER2013
     data:
       reader: fer2013
-      path: null # fer2013.tar.gz or fer2013.csv, if it is neither to be downloaded nor in CONTRACTIVE_DATA
-      preprocessing: standardise # none (pixels / 255), centre or standardise each image
+      path: null # fer2013.tar.gz or fer2013.csv; null looks in CONTRACTIVE_DATA, then downloads
+      preprocessing: centre # [manual] none (pixels / 255), centre or standardise each image
       split: { held_out: 2000, seed: 0 } # unlabelled rows kept for every unsupervised choice
+    models: &face_models # [manual]
+      cae1: { contraction: 1.0, updates: 2000, learning_rate: 1.5e-3 }
+      cae2: { contraction: 0.3, updates: 2000, learning_rate: 1.0e-3 }
+      cae2p: { invariance: { weight: 1.0, step_size: 0.5 } }
+      rbm: { units: 512, visible_noise: 0.3, weight_decay: 2.0e-3, updates: 4000 } # Gaussian
+      dbn2: { weight_decay: 2.0e-3, updates: 4000 }
+    samplers: { cae2_calibrated: null }
     contraction_search: null
 
   tfd:
     title: Toronto Face Database
     data:
       reader: tfd
-      path: null # TFD_48x48.mat, if it is not in CONTRACTIVE_DATA
+      path: null # TFD_48x48.mat; null looks in CONTRACTIVE_DATA/tfd, then in data/tfd
       preprocessing: none # the only scale on which the published Parzen scores compare
       split: { held_out: 2000, seed: 0 }
+    models: *face_models
+    samplers: { cae2_calibrated: null }
     contraction_search: null
     sensitivity: null
 
@@ -160,8 +185,8 @@ tune:
   dataset: null # the first of `datasets`
   grids: # for each sampler, every combination of these settings of `models`
     cae2:
-      cae1.contraction: [0.7, 1.0]
-      cae2.contraction: [1.0, 1.5, 2.0, 3.0]
+      cae1.contraction: [1.0, 1.5]
+      cae2.contraction: [1.0, 2.0, 3.0, 4.0]
     dbn2:
       rbm.weight_decay: [5.0e-4, 1.0e-3]
       dbn2.weight_decay: [4.0e-3, 8.0e-3, 1.2e-2, 1.6e-2]

@@ -12,7 +12,19 @@ import psutil
 import pytest
 from support import result_tables
 
-KINDS = "prepare train train_judge classify deform choose_step sample score assess chapter report".split()
+KINDS = [
+    "prepare",
+    "train",
+    "train_judge",
+    "classify",
+    "deform",
+    "choose_step",
+    "sample",
+    "score",
+    "assess",
+    "chapter",
+    "report",
+]
 
 
 def wait_for(condition, process):

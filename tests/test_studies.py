@@ -85,7 +85,7 @@ def test_the_wheel_runs_the_demo_outside_the_checkout(tmp_path):
 @pytest.mark.skipif(not mirrored("mnist"), reason="no local copy of MNIST")
 def test_a_short_run_on_real_mnist():
     short = {"units": 100, "updates": 500}
-    models = {name: short for name in ("cae1", "cae2", "rbm", "dbn2")} | {
+    models = dict.fromkeys(("cae1", "cae2", "rbm", "dbn2"), short) | {
         "cae2_calibrated": {"updates": 20}
     }
     run(

@@ -196,7 +196,9 @@ def test_only_cuda_jobs_ask_for_the_gpu(checkout):
 def test_a_typo_stops_the_run_with_one_line(checkout):
     checkout.set(**{"sampling.burnin": 5})
     lines = [
-        line for line in checkout.snakemake(fails=True).splitlines() if not line.startswith("Using")
+        line
+        for line in checkout.snakemake(fails=True).splitlines()
+        if not line.startswith(("Using", "Config file"))
     ]
     assert lines == ["config error: sampling.burnin: unknown key; did you mean burn_in?"]
     assert not checkout.results.exists()

@@ -18,6 +18,7 @@ rule prepare:
             lambda run: dict(
                 reader=reader(run.settings.data.reader),
                 settings=run.settings.data,
+                dataset=run.dataset,
                 content=run.content,
             ),
         ),

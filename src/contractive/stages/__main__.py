@@ -1,5 +1,6 @@
 """Run one job: `python -m contractive.stages JOB_FILE GPUS OUTPUT...`."""
 
+import fcntl
 import gc
 import hashlib
 import importlib
@@ -10,8 +11,8 @@ import shutil
 import sys
 import time
 from collections.abc import Iterable
-from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 from pydantic import validate_call
 from safetensors import SafetensorError
@@ -19,43 +20,54 @@ from safetensors import SafetensorError
 from contractive.errors import UserError
 from contractive.stages.job import Job, atomic
 
+log = logging.getLogger("contractive")
 
-def run(job_file: Path, device: str, outputs: list[Path]) -> None:
-    started = time.perf_counter()
-    call = json.loads(job_file.read_bytes())
+
+def main(job_file: Path, gpus: int, outputs: list[Path]) -> None:
+    call, folder = json.loads(job_file.read_bytes()), job_file.parent
     logging.basicConfig(format=f"{call['stage']} {call['name'].replace('%', '%%')}: %(message)s")
-    log = logging.getLogger("contractive")
     log.setLevel(logging.INFO)
+    with (folder / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # a killed Snakemake may have left this very job running
+        started = time.perf_counter()
+        job = Job(_device(gpus), folder / f"{job_file.stem}-{_stamp(call['inputs'])}")
+        _run(call, job, outputs, kept={job_file, Path(lock.name)})
+        cost = {
+            "rule": call["stage"],
+            "job": call["name"],
+            "seconds": round(time.perf_counter() - started, 2),
+            "peak_mb": _peak_megabytes(),
+            "device": job.device,
+            "inputs": call["inputs"],
+            "outputs": list(map(str, outputs)),
+        }
+        with atomic(folder / "cost.json") as path:
+            path.write_text(json.dumps(cost))
+    log.info("done in %.1f s", cost["seconds"])
 
-    folder = job_file.parent
-    scratch = folder / f"{job_file.stem}-{_stamp(call['inputs'])}"
-    _keep_only(folder, {job_file, scratch})
-    scratch.mkdir(exist_ok=True)
+
+def _run(call: dict[str, Any], job: Job, outputs: list[Path], kept: set[Path]) -> None:
+    """The stage writes into its scratch folder, so an output either is whole or does not exist."""
+    _keep_only(job.scratch.parent, kept | {job.scratch})
+    job.scratch.mkdir(exist_ok=True)
     gc.disable()  # Imports make a million lasting objects, and collecting among them is wasted.
     stage = getattr(importlib.import_module(f"contractive.stages.{call['stage']}"), call["stage"])
     gc.freeze()
     gc.enable()
-    with ExitStack() as stack:
-        partial = [stack.enter_context(atomic(path)) for path in outputs]
-        validate_call(stage)(Job(device, scratch), *partial, **call["arguments"])
-        _keep_only(folder, {job_file})
+    drafts = [job.scratch / f"output-{number}{path.suffix}" for number, path in enumerate(outputs)]
+    validate_call(stage)(job, *drafts, **call["arguments"])
+    for draft, path in zip(drafts, outputs, strict=True):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.replace(path)
+    _keep_only(job.scratch.parent, kept)
 
+
+def _peak_megabytes() -> int:
     peak = max(
         resource.getrusage(who).ru_maxrss
         for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
     )
-    cost = {
-        "rule": call["stage"],
-        "job": call["name"],
-        "seconds": round(time.perf_counter() - started, 2),
-        "peak_mb": round(peak / 2 ** (20 if sys.platform == "darwin" else 10)),
-        "device": device,
-        "inputs": call["inputs"],
-        "outputs": list(map(str, outputs)),
-    }
-    with atomic(folder / "cost.json") as path:
-        path.write_text(json.dumps(cost))
-    log.info("done in %.1f s", cost["seconds"])
+    return round(peak / 2 ** (20 if sys.platform == "darwin" else 10))
 
 
 def _device(gpus: int) -> str:
@@ -79,6 +91,6 @@ def _keep_only(folder: Path, kept: set[Path]) -> None:
 if __name__ == "__main__":
     job_file, gpus, *outputs = sys.argv[1:]
     try:
-        run(Path(job_file), _device(int(gpus)), list(map(Path, outputs)))
+        main(Path(job_file), int(gpus), list(map(Path, outputs)))
     except (UserError, OSError, SafetensorError) as error:
         sys.exit(f"error: {error}")

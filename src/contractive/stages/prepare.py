@@ -24,31 +24,32 @@ def prepare(
     *,
     reader: ImportString[Any],
     settings: Data,
+    dataset: str,
     content: str | None,
 ) -> None:
     """`content` is the hash of a file that has no published one: only the fingerprint uses it."""
     try:
-        dataset = reader.read(settings)
+        rows = reader.read(settings)
     except DataError as fault:
         if settings.reader == "own":
             raise
-        raise UserError(f"{fault}\n{_ways_round(prepared.parent.name)}") from None
-    description = dataset.description
+        raise UserError(f"{fault}\n{_ways_round(dataset)}") from None
+    description = rows.description
     if settings.preprocessing != "none":
-        description.scaling.update(fit_levelling(dataset.train, settings.preprocessing))
-        for rows in (dataset.train, dataset.valid, dataset.test):
-            level(rows, description.scaling)
-    dataset.save(prepared)
+        description.scaling.update(fit_levelling(rows.train, settings.preprocessing))
+        for part in (rows.train, rows.valid, rows.test):
+            level(part, description.scaling)
+    rows.save(prepared)
     row = {
-        **{part: len(getattr(dataset, part)) for part in ("train", "valid", "test")},
-        "width": dataset.train.shape[1],
+        **{part: len(getattr(rows, part)) for part in ("train", "valid", "test")},
+        "width": rows.train.shape[1],
         "image_shape": json.dumps(description.image_shape),
         "scaling": json.dumps(description.scaling),
         "columns": json.dumps(description.columns),
         "repeats": description.repeats,
         "reader": settings.reader,
         "faces": description.faces,
-        "labelled": dataset.train_labels is not None,
+        "labelled": rows.train_labels is not None,
     }
     write_rows(summary, [row])
 

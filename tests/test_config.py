@@ -28,6 +28,8 @@ from contractive.study.plan import Plan
             "models.cae1.invariance: needs a layer below",
         ),
         ("samplers.rbm.chain", "jacobian", "samplers.rbm.model"),
+        ("samplers.cae2.chain", "isotropic", "samplers.cae2: has a model's name"),
+        ("study", "=1+1", "study: should be usable"),
         ("sensitivity.reference", "rbm", "sensitivity.reference"),
         (
             "definitions.mnist.models.rbm.updates",

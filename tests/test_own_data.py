@@ -32,7 +32,7 @@ def csv(tmp_path, text):
     [
         "a,b,c,label\n1.5,-2,1200,x\n0.25,4,7,y",
         "\ufeffLabel,a,b,c\r\nx,1.5,-2,1200\r\ny,0.25,4,7\r\n",
-        "sep=;\na;b;c;label\n1,5;-2;1200;x\n0,25;4;7;y\n",
+        "sep=;\na;b;c;label\n1,5;-2;1.200,0;x\n0,25;4;7;y\n",
         "a\tb\tc\tlabel\n1.5\t−2\t1.2E+03\tx\n\n.25\t4\t7\ty\n",
         'Results,,,,\n,,,,\na, b, c, label,\n1.5, -2,"1,200", x ,\n0.25,4,7,y,\n,,,,\n',
         ',"a","b","c","label"\n0,1.5,-2,1200,x\n1,0.25,4,7,y\n',
@@ -67,7 +67,10 @@ def test_tables_without_names_or_labels(text, tmp_path):
         ("a,b\n1,2\n,4\n", "no value in row 3, column 1 (a)"),
         ("a,b\n1,2\n\n3,inf\n", "'inf' in row 4, column 2 (b)"),
         ("1,NA,3\n4,5,6\n", "'NA' in row 1, column 2"),
-        ("a,species\n1,cat\n", "'cat' in row 2, column 2 (species): only a column named label"),
+        (
+            "a,species\n1,cat\n",
+            "'cat' in row 2, column 2 (species), which is not a finite number; classes belong in a column named label",
+        ),
         ("1,2\n3,4,5\n6,7\n", "3 cells in row 2, where the others have 2"),
         ("1,2,3\n4,5\n6,7,8\n", "no value in row 2, column 3"),
         ("a,b,label\n1,2,x\n3,4,\n", "no label in row 3"),

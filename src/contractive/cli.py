@@ -40,6 +40,10 @@ def run(
     """Run a study in the current folder. Other arguments go to Snakemake: try -n, or extended."""
     from contractive.study.launch import prepare_run
 
+    if any(argument.startswith("--configfile") for argument in context.args):
+        raise UserError(
+            "give settings with --overlay, since --configfile would replace this study's"
+        )
     command, folder = prepare_run(demo, data, overlay, name)
     if not {"-n", "--dry-run"} & set(context.args):
         command += ["--quiet", "rules", "host"]  # each job reports its own progress

@@ -19,7 +19,8 @@ Filled = Field(min_length=1)
 
 
 def _folder_name(name: str) -> str:
-    if not name or name != name.strip(". ") or set(name) & set("/\\{}\n"):
+    # Names go into paths, Snakemake's patterns and CSV cells, where a leading = starts a formula.
+    if not name or name != name.strip(". ").lstrip("=+-@\t") or set(name) & set("/\\{}\n\r"):
         raise ValueError("should be usable as the name of a folder")
     return name
 

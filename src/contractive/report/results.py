@@ -15,7 +15,7 @@ from contractive.names import NAMES
 
 def read_table(path: Path | str) -> pd.DataFrame:
     """Names stay text, even `NA` or `007`."""
-    names = dict.fromkeys(["dataset", "title", "model", "sampler"], str)
+    names = dict.fromkeys(["dataset", "model", "sampler"], str)
     return pd.read_csv(path, dtype=names, keep_default_na=False, na_values=[""])
 
 
@@ -51,7 +51,7 @@ class DatasetResults:
 
     @property
     def title(self) -> str:
-        return self.facts["title"]
+        return self.settings["title"]
 
     @property
     def settings(self) -> dict[str, Any]:

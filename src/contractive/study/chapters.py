@@ -47,7 +47,9 @@ def arguments(plan: Plan, scope: Path, name: str, home: Path) -> dict[str, Any]:
     files["published"] = Source(home / "workflow/report/published.csv")
     settings: dict[str, Any] = {}
     for run in plan.scope(scope):
-        own = settings[run.dataset] = run.settings.model_dump(include=set(chapter.settings.split()))
+        own = settings[run.dataset] = run.settings.model_dump(
+            include={"title", *chapter.settings.split()}
+        )
         own |= {"verdicts": plan.study.verdicts} if "claims" in tables else {}
         if chapter.tangents and "cae2" in run.samplers:
             files[f"{run.dataset}/tangents"] = run.folder / "tangents.safetensors"

@@ -162,6 +162,10 @@ def _check_protocol(protocol: Protocol, where: str) -> None:
     for name, sampler in protocol.samplers.items():
         fitting = [m for m in models if (models[m].kind == "rbm") == (sampler.chain == "gibbs")]
         _check_known(f"{where}samplers.{name}.model", [sampler.model], fitting)
+        if name in models and (sampler.model != name or sampler.chain == "isotropic"):
+            raise ConfigError(
+                f"{where}samplers.{name}", "has a model's name, so must be that model's own chain"
+            )
     if search := protocol.contraction_search:
         fitting = [name for name, model in models.items() if model.kind == "cae"]
         _check_known(f"{where}contraction_search.model", [search.model], fitting)

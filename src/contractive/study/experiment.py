@@ -70,8 +70,12 @@ class Experiment:
         ]
 
     def sampler(self, name: str) -> Sampler:
-        """A sampler of the config, or Algorithm 1 on the model of that name."""
-        return self.settings.samplers.get(name) or Sampler(model=name, chain="jacobian")
+        """A sampler of the config, or the own chain of the model of that name."""
+        if name in self.settings.samplers:
+            return self.settings.samplers[name]
+        return Sampler(
+            model=name, chain="gibbs" if self.settings.models[name].kind == "rbm" else "jacobian"
+        )
 
     def search(self, sampler: str) -> StepSearch:
         own = self.sampler(sampler).model_dump(include={"max_strays"}, exclude_none=True)
@@ -108,9 +112,7 @@ class Experiment:
         """This experiment's files of rows for `table`, each with its labels."""
         settings, labels = self.settings, {"dataset": self.dataset} | self.labels
         match table:
-            case "datasets":
-                return [(labels | {"title": settings.title}, self.base.part(table))]
-            case "judges":
+            case "datasets" | "judges":
                 return [(labels, self.base.part(table))]
             case "contractions":
                 return [(labels, self.base.part(table))] if settings.contraction_search else []

@@ -89,7 +89,8 @@ def _is_free(name: str, owner: dict[str, Any]) -> bool:
 
 def _stem(path: Path) -> str:
     path = Path(os.path.normpath(path.absolute()))
-    return re.sub(r"[\\{}\n]", "_", path.name if path.is_dir() else path.stem).strip(". ") or "data"
+    stem = re.sub(r"[\\{}\n\r]", "_", path.name if path.is_dir() else path.stem)
+    return stem.lstrip(". =+-@\t").rstrip(". ") or "data"
 
 
 def _relative(path: Path) -> str:

@@ -16,6 +16,7 @@ from contractive.data.sources import DataError
 
 _PREVIEW_LINES = 200
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+_SWAP_MARKS = str.maketrans(",.", ".,")
 
 
 class Line(NamedTuple):
@@ -144,9 +145,8 @@ def _numbers(
     for index in np.compress(~np.isfinite(values), kept):
         place = f"row {row}, column {index + 1}" + (f" ({names[index]})" if names[index] else "")
         if text := cells[index].strip():
-            raise DataError(
-                f"has {text!r} in {place}: only a column named label may hold anything but finite numbers"
-            )
+            hint = "; classes belong in a column named label" if names[index] else ""
+            raise DataError(f"has {text!r} in {place}, which is not a finite number{hint}")
         raise DataError(f"has no value in {place}")
     return values
 
@@ -154,8 +154,10 @@ def _numbers(
 def _number(cell: str, decimal_comma: bool) -> float:
     text = cell.strip().replace("−", "-")
     if decimal_comma:
-        text = "" if "." in text else text.replace(",", ".")
-    elif _GROUPED.fullmatch(text):
+        text = text.translate(_SWAP_MARKS)
+        if "," in text and "." not in text:  # a decimal point, or a thousands mark: who can say
+            return math.nan
+    if _GROUPED.fullmatch(text):
         text = text.replace(",", "")
     try:
         return float(text)

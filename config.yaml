@@ -127,7 +127,7 @@ definitions:
       cae1: { contraction: 3.0, updates: 1500, learning_rate: 2.0e-3 }
       cae2: { contraction: 0.5, updates: 1500, learning_rate: 1.0e-3 }
       rbm: { weight_decay: 2.0e-3, updates: 2000, learning_rate: 5.0e-3 }
-      dbn2: { weight_decay: 8.0e-3, updates: 2000, learning_rate: 5.0e-3 }
+      dbn2: { weight_decay: 3.0e-2, updates: 2000, learning_rate: 5.0e-3 }
     samplers: { cae2_calibrated: null }
     contraction_search: null
     sensitivity: null
@@ -144,8 +144,8 @@ definitions:
       cae1: { contraction: 1.0, updates: 2000, learning_rate: 1.5e-3 }
       cae2: { contraction: 0.3, updates: 2000, learning_rate: 1.0e-3 }
       cae2p: { invariance: { weight: 1.0, step_size: 0.5 } }
-      rbm: { units: 512, visible_noise: 0.3, weight_decay: 2.0e-3, updates: 4000 } # Gaussian
-      dbn2: { weight_decay: 2.0e-3, updates: 4000 }
+      rbm: { units: 512, visible_noise: 0.4, weight_decay: 2.0e-3, updates: 2500 } # Gaussian
+      dbn2: { weight_decay: 5.0e-4, updates: 3000 }
     samplers: { cae2_calibrated: null }
     contraction_search: null
 
@@ -166,6 +166,9 @@ definitions:
     data:
       reader: digits
       split: { held_out: 350 } # rows that validate, and as many that test
+    models: # [manual], at the demo's sizes
+      cae1: { contraction: 0.2 }
+      cae2: { contraction: 0.2 }
     contraction_search: null
 
 # ---- Verdicts, and the other targets ----
@@ -179,7 +182,7 @@ verdicts:
 extended:
   dataset: null # the first of `datasets`
   seeds: 3 # training seeds, the paper's among them
-  invariance_weights: [0, 0.3, 1, 3, 10] # λp
+  invariance_weights: [0, 7, 10, 14] # λp
 
 tune:
   dataset: null # the first of `datasets`

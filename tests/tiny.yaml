@@ -3,9 +3,10 @@ study: tiny
 datasets: [digits]
 device: cpu
 models:
-  cae1: { units: 24, contraction: 0.1, updates: 60 }
-  cae2: { units: 16, contraction: 0.1, updates: 60 }
+  cae1: { units: 24, updates: 60 }
+  cae2: { units: 16, updates: 60 }
   rbm: { units: 16, updates: 60 }
+  dbn2: { units: 16, updates: 60 }
   cae2_calibrated: { updates: 20 }
 contraction_search: { factors: [0.1, 1], updates: 20, samples: 100, burn_in: 10, coarse: 3, fine: 2 }
 sampling: { samples: 200, burn_in: 20, chains: 3, many_chains: 4 }

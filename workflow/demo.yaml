@@ -3,10 +3,12 @@ study: demo
 datasets: [digits]
 
 models:
-  cae1: { units: 128, contraction: 0.1, updates: 2000, learning_rate: 2.0e-2 }
-  cae2: { units: 128, contraction: 0.2, updates: 2000, learning_rate: 2.0e-2 }
-  rbm: { units: 128, updates: 2000, learning_rate: 1.0e-2 }
+  cae1: { units: 128, updates: 1000, learning_rate: 5.0e-3 }
+  cae2: { units: 128, updates: 1000, learning_rate: 5.0e-3 }
+  rbm: { units: 128, updates: 1000, learning_rate: 2.0e-2, weight_decay: 3.0e-4 }
+  dbn2: { units: 128, updates: 1000, learning_rate: 2.0e-2, weight_decay: 2.0e-3 }
   cae2_calibrated: { updates: 500 }
+contraction_search: { updates: 500, samples: 1000 }
 sampling: { samples: 2000, burn_in: 200, many_chains: 20 }
 judge: { units: [64, 32], updates: 500, learning_rate: 1.0e-2 }
 sensitivity:

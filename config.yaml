@@ -115,8 +115,8 @@ definitions:
       cae1: { contraction: 1.0, centre: null, updates: 10000, learning_rate: 8.0e-3 }
       cae2: { contraction: 2.0, centre: null, updates: 8000, learning_rate: 8.0e-3 }
       cae2p: { invariance: { weight: 7.0, step_size: 1.0 } }
-      rbm: { weight_decay: 1.0e-3, updates: 6000 }
-      dbn2: { weight_decay: 8.0e-3, updates: 6000 }
+      rbm: { weight_decay: 5.0e-4, updates: 6000 }
+      dbn2: { weight_decay: 1.6e-2, updates: 6000 }
     contraction_search: null
     classification: null
 

@@ -42,6 +42,8 @@ rule sample:
         "{run}/errors/{sampler}.safetensors",
     log:
         "{run}/logs/sample/{sampler}.log",
+    wildcard_constraints:
+        sampler=rf"(?!(?:{CONTROL})\.(?:npy|safetensors)$)[^/]+",
     threads: THREADS
     resources:
         gpu=gpus,
@@ -69,9 +71,6 @@ rule control:
     threads: THREADS
     shell:
         ON_CPU
-
-
-ruleorder: control > sample
 
 
 def trials(sampler):

@@ -1,7 +1,10 @@
+from pathlib import Path
+
 import pytest
-from support import config
+from support import ROOT, config
 
 from contractive.errors import UserError
+from contractive.study import chapters
 from contractive.study.config import refuse_repeated_keys
 from contractive.study.plan import Plan
 
@@ -96,3 +99,11 @@ def test_a_key_set_twice_is_refused(tmp_path):
         UserError, match=r"sampling\.samples: is set twice, the second time on line 3"
     ):
         refuse_repeated_keys(tmp_path / "twice.yaml")
+
+
+def test_no_chapter_is_given_photographs_of_faces():
+    plan = Plan(config(datasets=["mnist", "fer2013", "tfd"]))
+    given = [chapters.arguments(plan, plan.root, name, ROOT)["files"] for name in chapters.CHAPTERS]
+    rows = {path for files in given for path in files.values() if isinstance(path, Path)}
+    real = {"training.npy", "held_out.npy", "kmeans.npy", "data.safetensors"}
+    assert {path.parts[2] for path in rows if path.name in real} == {"mnist"}

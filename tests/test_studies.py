@@ -115,6 +115,7 @@ def test_tfd_from_a_generated_file():
     )
     assert table("claims").set_index("claim").loc[4, "verdict"] != "not tested"
     assert "2110.1" in report().get_text()
+    assert not report().select('img[alt="Training rows"]')
 
 
 @pytest.mark.slow
@@ -152,6 +153,11 @@ def test_a_folder_of_colour_images_without_labels():
     for number, (image, tint) in enumerate(zip(load_digits().images, tints, strict=False)):
         Image.fromarray((image[..., None] * tint).astype(np.uint8)).save(f"photos/{number}.png")
     run("--data", "photos")
-    for text in ("8 × 8 × 3", "it has no labels", "k-means clusters", "Figure 1a"):
+    for text in (
+        "8\u00a0×\u00a08\u00a0×\u00a03",
+        "it has no labels",
+        "k-means clusters",
+        "Figure 1a",
+    ):
         assert text in report().get_text()
     assert table("classification").empty

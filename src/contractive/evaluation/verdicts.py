@@ -53,8 +53,13 @@ class Interval(NamedTuple):
 
     def __str__(self) -> str:
         size = max(abs(self.low), abs(self.high))
-        digits = 0 if size >= 100 else 1 if size >= 10 else 2 if size >= 1 else 3
-        return "{:.{d}f} [{:.{d}f}, {:.{d}f}]".format(self.mean, self.low, self.high, d=digits)
+        digits = (
+            0 if size >= 100 else 1 if size >= 10 else 2 if size >= 1 else 3 if size >= 0.1 else 4
+        )
+        mean, low, high = (
+            f"{value:.{digits}f}".replace("-", "−") for value in (self.mean, self.low, self.high)
+        )
+        return f"{mean} [{low},\u00a0{high}]"
 
 
 def all_of(verdicts: Iterable[Verdict]) -> Verdict:

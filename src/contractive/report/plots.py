@@ -41,7 +41,7 @@ def lines(
     axes = Figure(_SIZE, layout="constrained").subplots()
     for name, own in rows.groupby(by, sort=False):
         colour, marker, _ = _STYLES.get(str(name), _OTHER)
-        every = 1 if own[x].nunique() <= _MOST_MARKERS else 0.2
+        every = 1 if own[x].nunique() <= _MOST_MARKERS else own[x].nunique() // 6
         style = {"color": colour, "marker": marker, "markevery": every, "markeredgewidth": 0}
         sns.lineplot(
             own,

@@ -75,8 +75,8 @@ def picture(frames: Image.Image | Sequence[Image.Image], title: str) -> str:
     )
 
 
-def row(panels: Iterable[str]) -> str:
-    return f'<div class="row">{"".join(panels)}</div>'
+def row(panels: Iterable[str], title: str) -> str:
+    return f'<div class="row"><span>{escape(title)}</span>{"".join(panels)}</div>'
 
 
 def image(png: bytes, description: str) -> str:

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 from contractive.study.jobs import Source
 from contractive.study.plan import Plan
 
+_PHOTOGRAPHS = {"fer2013", "tfd"}
+
 
 class Chapter(NamedTuple):
     tables: str
@@ -54,10 +56,9 @@ def arguments(plan: Plan, scope: Path, name: str, home: Path) -> dict[str, Any]:
         if chapter.tangents and "cae2" in run.samplers:
             files[f"{run.dataset}/tangents"] = run.folder / "tangents.safetensors"
         if chapter.samples:
-            files |= {
-                f"{run.dataset}/{sampler}": run.samples(sampler)
-                for sampler in [*run.samplers, "training"]
-            }
+            # No notebook is given a photograph of a person, so none can show one.
+            real = [] if run.settings.data.reader in _PHOTOGRAPHS else ["training"]
+            files |= {f"{run.dataset}/{name}": run.samples(name) for name in run.samplers + real}
             if "cae1" in run.models and (first_layer := run.trained("cae1")):
                 files[f"{run.dataset}/filters"] = first_layer
     notebook = Source(home / "notebooks" / f"{name}.ipynb")

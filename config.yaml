@@ -53,7 +53,7 @@ models: # each is one layer, trained on the model `below` it or else on the data
     step_length: 0.18 # how far those chains move each top unit in a step
     updates: 2000
     batch_size: 128 # the number of chains
-    learning_rate: 0.1
+    learning_rate: 0.05 # [manual] refitted much harder, the chain matches the means with junk
 
 contraction_search: # scales every CAE's λ by the factor whose short pilot run samples best
   model: cae2
@@ -69,7 +69,7 @@ samplers: # `jacobian` is Algorithm 1, and `isotropic` its ablation
   cae1: { model: cae1, chain: jacobian }
   cae2: { model: cae2, chain: jacobian }
   cae2_isotropic: { model: cae2, chain: isotropic }
-  cae2_calibrated: { model: cae2_calibrated, chain: jacobian, max_strays: 0.05 }
+  cae2_calibrated: { model: cae2_calibrated, chain: jacobian, max_strays: 0.07 }
   rbm: { model: rbm, chain: gibbs }
   dbn2: { model: dbn2, chain: gibbs }
 
@@ -144,8 +144,8 @@ definitions:
       cae1: { contraction: 1.0, updates: 2000, learning_rate: 1.5e-3 }
       cae2: { contraction: 0.3, updates: 2000, learning_rate: 1.0e-3 }
       cae2p: { invariance: { weight: 1.0, step_size: 0.5 } }
-      rbm: { units: 512, visible_noise: 0.4, weight_decay: 2.0e-3, updates: 2500 } # Gaussian
-      dbn2: { weight_decay: 5.0e-4, updates: 3000 }
+      rbm: { units: 512, visible_noise: 0.5, weight_decay: 2.0e-3, updates: 2500 } # Gaussian
+      dbn2: { weight_decay: 2.0e-4, updates: 5000, learning_rate: 1.0e-3 }
     samplers: { cae2_calibrated: null }
     contraction_search: null
 
@@ -182,7 +182,7 @@ verdicts:
 extended:
   dataset: null # the first of `datasets`
   seeds: 3 # training seeds, the paper's among them
-  invariance_weights: [0, 7, 10, 14] # λp
+  invariance_weights: [0, 3, 7, 10, 14] # λp
 
 tune:
   dataset: null # the first of `datasets`

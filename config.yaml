@@ -5,7 +5,8 @@ study: paper # results go to results/<study>/
 datasets: [mnist, silhouettes, fer2013] # from `definitions`; add tfd if you hold it
 device: auto # auto, cpu or cuda
 
-# ---- The protocol. A definition below may amend any of it for its own data set. ----
+# ---- The protocol, with values [manual] for data that has none of its own. A definition below
+# ---- may amend any of it, and then wins: to change one of MNIST's models, look there.
 
 seed: 0 # of training, sampling and deformations
 

@@ -107,3 +107,11 @@ def test_no_chapter_is_given_photographs_of_faces():
     rows = {path for files in given for path in files.values() if isinstance(path, Path)}
     real = {"training.npy", "held_out.npy", "kmeans.npy", "data.safetensors"}
     assert {path.parts[2] for path in rows if path.name in real} == {"mnist"}
+
+
+def test_a_study_can_do_without_the_baselines():
+    removed = {
+        f"{part}.{name}": None for part in ("models", "samplers") for name in ("rbm", "dbn2")
+    }
+    plan = Plan(config(**removed, **{"sensitivity.models": ["cae2", "cae2p"]}))
+    assert plan.paper[0].models == ["cae1", "cae2", "cae2_calibrated", "cae2p"]

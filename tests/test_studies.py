@@ -44,35 +44,29 @@ def table(name, study="tiny"):
     return pd.read_csv(Path("results", study, "tables", f"{name}.csv"))
 
 
+def install(source, folder):
+    """The command in a new environment, which borrows this one's dependencies but not its source."""
+    venv.create(folder)
+    (packages,) = (folder / "lib").glob("*/site-packages")
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    options = ["--no-deps", "--no-index", "--no-build-isolation", "--ignore-installed"]
+    subprocess.run([folder / "bin/python", "-m", "pip", "install", *options, source], check=True)
+    return folder / "bin/contractive"
+
+
+@pytest.mark.slow
+def test_an_install_from_a_git_url_carries_the_workflow(tmp_path):
+    command = install(f"git+{ROOT.as_uri()}", tmp_path / "env")
+    subprocess.run([command, "run", "--demo", "--name", "first", "--until", "prepare"], check=True)
+    assert Path("results/first/digits/data.safetensors").exists()
+
+
 @pytest.mark.end_to_end
 def test_the_wheel_runs_the_demo_outside_the_checkout(tmp_path):
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path],
-        cwd=ROOT,
-        check=True,
-    )
-    (wheel,) = tmp_path.glob("*.whl")
-    # A new environment that borrows this one's dependencies, but not its editable install.
-    venv.create(tmp_path / "env")
-    python = tmp_path / "env/bin/python"
-    subprocess.run(
-        [
-            sys.executable,
-            "-m",
-            "pip",
-            "--python",
-            python,
-            "install",
-            "--no-deps",
-            "--no-index",
-            wheel,
-        ],
-        check=True,
-    )
-    (packages,) = (tmp_path / "env/lib").glob("*/site-packages")
-    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-
-    output = subprocess.check_output([python.with_name("contractive"), "run", "--demo"], text=True)
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=ROOT, check=True)
+    command = install(next(tmp_path.glob("*.whl")), tmp_path / "env")
+    output = subprocess.check_output([command, "run", "--demo"], text=True)
     assert output.endswith("The report is results/demo/report.html\n")
     (job,) = Path("results/demo/.jobs/chapter/samples").glob("????????????????.json")
     assert "site-packages/contractive/packaged/notebooks" in job.read_text()

@@ -44,7 +44,7 @@ def job(stage, arguments):
     def inputs(wildcards):
         folder, *keys = wildcards or [plan.root]
         folder = Path(folder)
-        name = str(Path(folder, *keys).relative_to(plan.root))
+        name = "/".join([*folder.parts[2:], *keys]) or plan.study.study
         first = plan.experiments.get(folder, folder)
         return job_inputs(stage, folder, keys, name, arguments(first, *keys))
 

@@ -56,9 +56,9 @@ models: # each is one layer, trained on the model `below` it or else on the data
     batch_size: 128 # the number of chains
     learning_rate: 0.05 # [manual] refitted much harder, the chain matches the means with junk
 
-contraction_search: # scales every CAE's λ by the factor whose short pilot run samples best
+contraction_search: # short pilot runs choose the first layer's λ; the others keep their ratio to it
   model: cae2
-  factors: [0.01, 0.03, 0.1, 0.3, 1.0]
+  shares: [0.003, 0.01, 0.03, 0.1, 0.3] # the values of λ to try, over the data's total variance
   updates: 2000 # for each layer of a pilot
   samples: 2000
   burn_in: 200

@@ -19,7 +19,7 @@ OVERLAY = """
 samplers: {cae1: null, cae2_isotropic: null, cae2_calibrated: null, rbm: null, dbn2: null}
 sensitivity: {models: [cae2], reference: cae2}
 classification: {models: [cae2]}
-contraction_search: {factors: [1]}
+contraction_search: {shares: [0.03]}
 """
 SHIFTS = [(0, 0), (0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (1, -1), (-1, 1), (-1, -1), (0, 2)]
 

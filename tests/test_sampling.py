@@ -51,6 +51,12 @@ def test_step_size_gives_the_asked_length(generator):
     ).sqrt().mean() == pytest.approx(0.2, rel=0.15)
 
 
+def test_a_collapsed_model_still_gets_a_step_size(generator):
+    stack = random_stack([4, 3], generator, torch.float32)
+    stack.layers[0].weight.zero_()
+    assert 0 < step_size_for(0.2, "jacobian", stack, torch.zeros(5, 4)) < float("inf")
+
+
 @pytest.mark.parametrize(
     ("scores", "best"),
     [

@@ -8,7 +8,7 @@ models:
   rbm: { units: 16, updates: 60 }
   dbn2: { units: 16, updates: 60 }
   cae2_calibrated: { updates: 20 }
-contraction_search: { factors: [0.1, 1], updates: 20, samples: 100, burn_in: 10, coarse: 3, fine: 2 }
+contraction_search: { shares: [0.03, 30], updates: 20, samples: 100, burn_in: 10, coarse: 3, fine: 2 }
 sampling: { samples: 200, burn_in: 20, chains: 3, many_chains: 4 }
 step_search: { coarse: 4, fine: 3 }
 judge: { units: [16, 8], updates: 30 }

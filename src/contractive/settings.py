@@ -99,7 +99,7 @@ class StepSearch(Settings):
 
 class ContractionSearch(ChainLength, StepSearch):
     model: str
-    factors: Annotated[list[Positive], Filled]
+    shares: Annotated[list[Positive], Filled]
     updates: Count
 
 

@@ -60,7 +60,7 @@ def step_size_for(length: float, kind: str, stack: Stack, rows: Tensor) -> float
         return length
     codes = stack.codes(thin(rows, 500))
     moves = stack.shape_noise(codes, normal(codes[-1].shape, stream(0, "step", rows.device)))
-    return length / float(moves.square().mean(1).sqrt().mean())
+    return length / float(moves.square().mean(1).sqrt().mean().clamp(min=1e-12))  # J can be zero
 
 
 def collect(chain: Chain, steps: int, burn_in: int = 0) -> Tensor:

@@ -31,8 +31,12 @@ def choose_contraction(
     rows = Rows(data, job.device)
     train, valid = rows["train"], rows["valid"]
     reference = Reference(train, rows.classes("train"), valid)
-    trials = []
-    for factor in settings.factors:
+    # A CAE keeps the directions whose variance outweighs λ, so the variance sets λ's scale.
+    variance = float(thin(train, 10_000).var(0).sum())
+    contractions = [float(f"{share * variance:.2g}") for share in settings.shares]
+    trials, tried = [], []
+    for contraction in contractions:
+        factor = contraction / layers[0].contraction
         stack = Stack([])
         for depth, layer in enumerate(layers):
             changes = {"contraction": factor * layer.contraction, "updates": settings.updates}
@@ -47,15 +51,13 @@ def choose_contraction(
             "jacobian", stack, valid, reference, settings, stream(seed, "pilot", job.device)
         )
         trials.append(search.run(settings)[1])
-        log.info(
-            "λ times %g scores %.1f, with %.0f%% strays",
-            factor,
-            trials[-1].log_likelihood,
-            100 * trials[-1].strays,
-        )
+        log.info("λ = %g scores %.1f", contraction, trials[-1].log_likelihood)
+        tried.append({"contraction": contraction, "factor": factor})
     best = choose(trials, settings.max_strays)
-    tried = zip(settings.factors, trials, strict=True)
     write_rows(
         table,
-        [{"factor": factor, **asdict(trial), "chosen": trial is best} for factor, trial in tried],
+        [
+            row | asdict(trial) | {"chosen": trial is best}
+            for row, trial in zip(tried, trials, strict=True)
+        ],
     )

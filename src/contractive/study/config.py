@@ -172,6 +172,13 @@ def _check_protocol(protocol: Protocol, where: str) -> None:
     if search := protocol.contraction_search:
         fitting = [name for name, model in models.items() if model.kind == "cae"]
         _check_known(f"{where}contraction_search.model", [search.model], fitting)
+        if any(
+            model.kind == "cae" and not model.below and not model.contraction
+            for model in models.values()
+        ):
+            raise ConfigError(
+                f"{where}contraction_search", "cannot scale a contraction of 0: set it to null"
+            )
     if sensitivity := protocol.sensitivity:
         _check_known(f"{where}sensitivity.models", sensitivity.models, models)
         _check_known(f"{where}sensitivity.reference", [sensitivity.reference], sensitivity.models)

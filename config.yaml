@@ -70,7 +70,6 @@ samplers: # `jacobian` is Algorithm 1, and `isotropic` its ablation
   cae1: { model: cae1, chain: jacobian }
   cae2: { model: cae2, chain: jacobian }
   cae2_isotropic: { model: cae2, chain: isotropic }
-  cae2_calibrated: { model: cae2_calibrated, chain: jacobian, max_strays: 0.07 }
   rbm: { model: rbm, chain: gibbs }
   dbn2: { model: dbn2, chain: gibbs }
 
@@ -118,6 +117,8 @@ definitions:
       cae2p: { invariance: { weight: 7.0, step_size: 1.0 } }
       rbm: { weight_decay: 5.0e-4, updates: 6000 }
       dbn2: { weight_decay: 1.6e-2, updates: 6000 }
+    samplers: &calibrated # beyond the paper, with a stricter limit on strays
+      cae2_calibrated: { model: cae2_calibrated, chain: jacobian, max_strays: 0.07 }
     contraction_search: null
     classification: null
 
@@ -129,7 +130,6 @@ definitions:
       cae2: { contraction: 0.5, updates: 1500, learning_rate: 1.0e-3 }
       rbm: { weight_decay: 2.0e-3, updates: 2000, learning_rate: 5.0e-3 }
       dbn2: { weight_decay: 3.0e-2, updates: 2000, learning_rate: 5.0e-3 }
-    samplers: { cae2_calibrated: null }
     contraction_search: null
     sensitivity: null
     classification: null
@@ -147,7 +147,6 @@ definitions:
       cae2p: { invariance: { weight: 1.0, step_size: 0.5 } }
       rbm: { units: 512, visible_noise: 0.5, weight_decay: 2.0e-3, updates: 2500 } # Gaussian
       dbn2: { weight_decay: 2.0e-4, updates: 5000, learning_rate: 1.0e-3 }
-    samplers: { cae2_calibrated: null }
     contraction_search: null
 
   tfd:
@@ -158,7 +157,6 @@ definitions:
       preprocessing: none # the only scale on which the published Parzen scores compare
       split: { held_out: 2000, seed: 0 }
     models: *face_models
-    samplers: { cae2_calibrated: null }
     contraction_search: null
     sensitivity: null
 
@@ -170,6 +168,7 @@ definitions:
     models: # [manual], at the demo's sizes
       cae1: { contraction: 0.2 }
       cae2: { contraction: 0.2 }
+    samplers: *calibrated
     contraction_search: null
 
 # ---- Verdicts, and the other targets ----

@@ -16,7 +16,7 @@ from contractive.settings import Data
 
 # Every kind of job that reads the training rows, once.
 OVERLAY = """
-samplers: {cae1: null, cae2_isotropic: null, cae2_calibrated: null, rbm: null, dbn2: null}
+samplers: {cae1: null, cae2_isotropic: null, rbm: null, dbn2: null}
 sensitivity: {models: [cae2], reference: cae2}
 classification: {models: [cae2]}
 contraction_search: {shares: [0.03]}

@@ -61,9 +61,10 @@ def define(config: Tree, dataset: str, changes: Tree | None = None, where: str =
         raise ConfigError(where.rstrip("."), "should be a mapping")
     defaults = {key: config.get(key) for key in Protocol.model_fields} | {"title": dataset}
     merged = merge(merge(defaults, own), changes or {})
-    # A model that the top level removes stays removed, whatever the definition amends in it.
-    removed = {name: None for name, model in config["models"].items() if model is None}
-    merged = merge(merged, {"models": removed}) if removed else merged
+    # What the top level removes stays removed, whatever the definition says of it.
+    for section in ("models", "samplers"):
+        if removed := {name: None for name, entry in config[section].items() if entry is None}:
+            merged = merge(merged, {section: removed})
     definition = _validate(Definition, _expand(merged, where), where)
     _check_protocol(definition, where)
     return definition

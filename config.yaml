@@ -15,7 +15,7 @@ models: # each is one layer, trained on the model `below` it or else on the data
     kind: cae
     units: 1000
     contraction: 3.0 # λ, against a loss that is summed over inputs
-    centre: 0.25 # trains on centred inputs, and on codes less this; null does not centre
+    centre: 0.5 # trains on centred inputs, and on codes less this; null does not centre
     updates: 3000 # steps of Adam
     batch_size: 128
     learning_rate: 2.0e-3 # its peak, between a short warm-up and a linear decay
@@ -24,7 +24,7 @@ models: # each is one layer, trained on the model `below` it or else on the data
     below: cae1
     units: 1000
     contraction: 1.0
-    centre: 0.25
+    centre: 0.5
     updates: 3000
     learning_rate: 1.0e-3
   cae2p:
@@ -126,8 +126,8 @@ definitions:
     title: Caltech 101 Silhouettes
     data: { reader: silhouettes }
     models: # [manual]
-      cae1: { contraction: 3.0, updates: 1500, learning_rate: 2.0e-3 }
-      cae2: { contraction: 0.5, updates: 1500, learning_rate: 1.0e-3 }
+      cae1: { contraction: 3.0, centre: 0.25, updates: 1500, learning_rate: 2.0e-3 }
+      cae2: { contraction: 0.5, centre: 0.25, updates: 1500, learning_rate: 1.0e-3 }
       rbm: { weight_decay: 2.0e-3, updates: 2000, learning_rate: 5.0e-3 }
       dbn2: { weight_decay: 3.0e-2, updates: 2000, learning_rate: 5.0e-3 }
     contraction_search: null
@@ -142,8 +142,8 @@ definitions:
       preprocessing: centre # [manual] none (pixels / 255), centre or standardise each image
       split: { held_out: 2000, seed: 0 } # unlabelled rows kept for every unsupervised choice
     models: &face_models # [manual]
-      cae1: { contraction: 1.0, updates: 2000, learning_rate: 1.5e-3 }
-      cae2: { contraction: 0.3, updates: 2000, learning_rate: 1.0e-3 }
+      cae1: { contraction: 1.0, centre: 0.25, updates: 2000, learning_rate: 1.5e-3 }
+      cae2: { contraction: 0.3, centre: 0.25, updates: 2000, learning_rate: 1.0e-3 }
       cae2p: { invariance: { weight: 1.0, step_size: 0.5 } }
       rbm: { units: 512, visible_noise: 0.5, weight_decay: 2.0e-3, updates: 2500 } # Gaussian
       dbn2: { weight_decay: 2.0e-4, updates: 5000, learning_rate: 1.0e-3 }
@@ -166,8 +166,8 @@ definitions:
       reader: digits
       split: { held_out: 350 } # rows that validate, and as many that test
     models: # [manual], at the demo's sizes
-      cae1: { contraction: 0.2 }
-      cae2: { contraction: 0.2 }
+      cae1: { contraction: 0.2, centre: 0.25 }
+      cae2: { contraction: 0.2, centre: 0.25 }
     samplers: *calibrated
     contraction_search: null
 

@@ -67,7 +67,8 @@ def test_real_silhouettes_are_the_right_way_up():
     assert (len(dataset.train), len(dataset.valid), len(dataset.test)) == (4100, 2264, 2307)
     aeroplanes = dataset.train_labels == 0
     shape = 1 - dataset.train[aeroplanes].mean(0).reshape(28, 28)
-    assert (shape.max(0) > 0.5).sum() > 1.5 * (shape.max(1) > 0.5).sum()  # wider than tall
+    assert shape.sum(1).max() > 1.2 * shape.sum(0).max()  # the body lies level
+    assert shape[:14].sum() < shape[14:].sum()  # with only the tail fin above it
 
 
 def read_tfd(path, variables):

@@ -49,6 +49,7 @@ def install(source, folder):
     venv.create(folder)
     (packages,) = (folder / "lib").glob("*/site-packages")
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    (folder / "share").symlink_to(Path(sys.prefix, "share"))  # nbconvert's templates
     options = ["--no-deps", "--no-index", "--no-build-isolation", "--ignore-installed"]
     subprocess.run([folder / "bin/python", "-m", "pip", "install", *options, source], check=True)
     return folder / "bin/contractive"

@@ -23,7 +23,7 @@ def read(settings: Data) -> Dataset:
     parts = {}
     for part, key in {"train": "train", "valid": "val", "test": "test"}.items():
         images = variables[f"{key}_data"].reshape(-1, 28, 28).swapaxes(1, 2)  # column-major
-        order = random.permutation(len(images))  # the file is sorted by class
+        order = random.permutation(len(images))
         parts[part] = scale(images[order], white=1)
         parts[f"{part}_labels"] = variables[f"{key}_labels"].ravel()[order] - 1
     return Dataset(Description([28, 28], {"low": 0, "span": 1}), **parts)

@@ -20,7 +20,7 @@ Filled = Field(min_length=1)
 
 def _folder_name(name: str) -> str:
     # Names go into paths, Snakemake's patterns and CSV cells, where a leading = starts a formula.
-    if not name or name != name.strip(". ").lstrip("=+-@\t") or set(name) & set("/\\{}\n\r"):
+    if not name or name != name.strip(". ").lstrip("=+-@\t") or set(name) & set("/\\{}<>\n\r"):
         raise ValueError("should be usable as the name of a folder")
     return name
 

@@ -89,7 +89,7 @@ def _is_free(name: str, owner: dict[str, Any]) -> bool:
 
 def _stem(path: Path) -> str:
     path = Path(os.path.normpath(path.absolute()))
-    stem = re.sub(r"[\\{}\n\r]", "_", path.name if path.is_dir() else path.stem)
+    stem = re.sub(r"[\\{}<>\n\r]", "_", path.name if path.is_dir() else path.stem)
     return stem.lstrip(". =+-@\t").rstrip(". ") or "data"
 
 

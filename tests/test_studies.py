@@ -72,7 +72,7 @@ def test_the_wheel_runs_the_demo_outside_the_checkout(tmp_path):
     (job,) = Path("results/demo/.jobs/chapter/samples").glob("????????????????.json")
     assert "site-packages/contractive/packaged/notebooks" in job.read_text()
     scores = table("parzen", "demo").set_index("sampler")["log_likelihood"]
-    assert scores["cae2"] > scores["cae2_isotropic"]
+    assert scores["cae2"] > scores["gaussian"]
     assert "Table 3a" in report("demo").get_text()
 
 

@@ -1,6 +1,6 @@
 """How each rule's time and memory grow when MNIST's rows are multiplied by ten.
 
-Run `python benchmarks/scaling.py`. It needs MNIST, 5 GB of disk and 10 GB of memory.
+Run `python benchmarks/scaling.py`. It needs MNIST, and 4 GB of memory for each job.
 """
 
 import subprocess

@@ -21,9 +21,8 @@ def to_unit_range(rows: np.ndarray, scaling: Scaling) -> np.ndarray:
     low, span = np.float64(scaling["low"]), np.float64(scaling["span"])
     scaled = np.empty(rows.shape, np.float32)
     for target, block in zip(_blocks(scaled), _blocks(rows), strict=True):
-        target[:] = ((block - low) / span).clip(
-            0, 1
-        )  # float64 keeps a small spread of large values
+        # In float64, which keeps a small spread of large values.
+        target[:] = ((block - low) / span).clip(0, 1)
     return level(scaled, scaling)
 
 

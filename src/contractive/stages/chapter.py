@@ -1,6 +1,7 @@
 """Execute one notebook."""
 
 import logging
+import signal
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,11 @@ def chapter(
                 super().__init__(
                     **options, kernel_spec_manager=only_ours, transport="ipc", ip=f"{sockets}/k"
                 )
+
+            async def shutdown_kernel(self, now: bool = False, restart: bool = False) -> None:  # type: ignore[override]
+                # Jupyter would interrupt it first, which a kernel that is not yet idle logs as an error.
+                await self.signal_kernel(signal.SIGKILL)
+                await super().shutdown_kernel(now=True)
 
         try:
             result = papermill.execute_notebook(

@@ -1,8 +1,9 @@
 PYTHON ?= python3
+THREADS ?= 1
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: demo paper test test-end-to-end test-slow lint format
+.PHONY: demo paper test test-end-to-end test-slow bench lint format
 
 demo: $(READY)
 	$(BIN)/contractive run --demo
@@ -19,11 +20,16 @@ test-end-to-end: $(READY)
 test-slow: $(READY)
 	$(BIN)/pytest -m ""
 
+bench: $(READY)
+	OMP_NUM_THREADS=$(THREADS) $(BIN)/python benchmarks/speed.py
+
 lint: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/snakefmt --check Snakefile workflow
+	$(BIN)/snakemake --lint
 
 format: $(READY)
 	$(BIN)/ruff check --fix-only .

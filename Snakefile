@@ -12,6 +12,7 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/models.smk"
 include: "workflow/rules/sampling.smk"
 include: "workflow/rules/evaluation.smk"
+include: "workflow/rules/lecture.smk"
 include: "workflow/rules/report.smk"
 
 
@@ -24,7 +25,7 @@ rule paper:
 
 
 rule extended:
-    """A longer report, with repeated seeds and sweeps."""
+    """A longer report, with the lecture's chapters, repeated seeds and a sweep."""
     input:
         plan.root / "extended/report.html",
 

@@ -65,7 +65,7 @@ class Checkout:
     def create(cls, root):
         for folder in ("src", "workflow", "profiles", "notebooks"):
             shutil.copytree(ROOT / folder, root / folder)
-        for file in (ROOT / "Snakefile", ROOT / "config.yaml", TINY):
+        for file in (ROOT / "Snakefile", ROOT / "config.yaml", ROOT / "environment.yml", TINY):
             shutil.copy(file, root)
         return cls(root)
 

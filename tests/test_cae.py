@@ -9,9 +9,9 @@ from support import explicit_jacobian, random_stack
 from contractive.evaluation.spectrum import gram_rank, jacobian
 from contractive.evaluation.tangents import tangents
 from contractive.models import cae
-from contractive.models.stack import Layer, Stack
+from contractive.models.stack import Stack
 from contractive.settings import CAE, Invariance
-from contractive.tensors import normal, product, stream
+from contractive.tensors import normal, stream
 
 sizes = st.lists(st.integers(1, 9), min_size=2, max_size=4)
 
@@ -114,14 +114,41 @@ def test_a_stronger_penalty_contracts_more(generator):
     def penalty(weight):
         trained = settings(contraction=weight, updates=200, learning_rate=0.05)
         (layer,) = cae.fit(Stack([]), rows, rows, trained, stream(0, "layer"))[0].layers
-        return cae.contraction(layer, layer.encode(rows)).mean()
+        return sum(explicit_jacobian(layer.encode, row).square().sum() for row in rows[:20])
 
     assert penalty(1) < penalty(0.01) / 2
 
 
-@pytest.mark.parametrize("transposed", [False, True])
-def test_the_fast_product_is_the_plain_one(transposed, generator):
-    rows, matrix = normal((40, 600), generator)[::2, ::2], normal((300, 300), generator)
-    layer = Layer(matrix.T if transposed else matrix, torch.zeros(300), torch.zeros(300))
-    expected = rows.double() @ layer.weight.double().T
-    torch.testing.assert_close(product(rows, layer.weight).double(), expected, atol=1e-4, rtol=0)
+def test_curvature_and_sparsity_add_their_terms(generator):
+    (layer,) = random_stack([4, 5], generator).layers
+    rows = torch.rand(6, 4, generator=generator, dtype=torch.float64)
+    leaves = [layer.weight.requires_grad_(), layer.hidden_bias.requires_grad_()]
+
+    def loss(**terms):
+        objective = cae.ContractiveObjective(
+            rows=rows,
+            parameters=layer.tensors(),
+            settings=settings(**terms),
+            held_out=rows,
+            below=Stack([]),
+            input_centre=torch.zeros(4),
+            code_centre=0,
+        )
+        return objective.loss(layer.tensors(), torch.arange(6), stream(0, "noise"))
+
+    added = (
+        loss(curvature={"weight": 3, "noise": 0.5}, sparsity={"weight": 2, "target": 0.1}) - loss()
+    )
+    nearby = rows + 0.5 * normal(rows.shape, stream(0, "noise"))
+    here, there = (
+        torch.stack([explicit_jacobian(layer.encode, x) for x in own]) for own in (rows, nearby)
+    )
+    usage = layer.encode(rows).mean(0)
+    expected = (
+        3 * (here - there).square().sum() / 6
+        - 2 * (0.1 * usage.log() + 0.9 * (1 - usage).log()).sum()
+    )
+    torch.testing.assert_close(added, expected)
+    torch.testing.assert_close(
+        torch.autograd.grad(added, leaves), torch.autograd.grad(expected, leaves)
+    )

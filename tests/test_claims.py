@@ -10,7 +10,7 @@ from contractive.evaluation.uncertainty import Estimate
 from contractive.evaluation.verdicts import Interval
 from contractive.settings import Verdicts
 
-RULES = Verdicts(confidence=0.95, near=20, quickly=100, window=100)
+RULES = Verdicts(confidence=0.95, near=20, quickly=100, window=100, approximately=0.1)
 WOBBLE = np.array([-2, -1, 0, 1, 2])  # around any mean, an interval of about ±2
 
 

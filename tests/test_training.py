@@ -8,13 +8,13 @@ import torch
 from support import random_stack
 
 from contractive.errors import UserError
-from contractive.models import cae, classifier, rbm
+from contractive.models import cae, classifier, dae, rbm
 from contractive.models.adam import Adam
 from contractive.models.classifier import Classifier, Labelled
 from contractive.models.stack import Stack
 from contractive.models.training import Checkpoints
 from contractive.sampling import calibration
-from contractive.settings import CAE, RBM, Calibration, Invariance, Network
+from contractive.settings import CAE, DAE, RBM, Calibration, Invariance, Network
 from contractive.stages.checkpoints import checkpoints
 from contractive.stages.job import Job
 from contractive.tensors import stream
@@ -32,6 +32,7 @@ LEARNERS = [
         ),
     ),
     (rbm, RBM(units=5, weight_decay=0.01, **SCHEDULE)),
+    (dae, DAE(units=5, corruption={"kind": "masking", "level": 0.3}, walkback=2, **SCHEDULE)),
     (calibration, Calibration(below="cae", step_length=0.1, **SCHEDULE)),
 ]
 DEVICES = [

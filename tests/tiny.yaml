@@ -15,3 +15,20 @@ judge: { units: [16, 8], updates: 30 }
 sensitivity: { other_strengths: [0.2], probe: { updates: 20 } }
 classification: { updates: 10, learning_rates: [0.01], dropouts: [0, 0.1] }
 extended: { seeds: 2, invariance_weights: [0, 1] }
+
+lecture:
+  dataset: digits
+  models:
+    plain: &small { units: 16, updates: 60 }
+    caeh1: { <<: *small, contraction: 0.2, centre: 0.25 }
+    caeh2: { updates: 60, contraction: 0.1 }
+    dae_gaussian: *small
+    dae_chain: *small
+  elsewhere: { covertype: null }
+  features: { models: [plain, sparse, cae1, caeh1, rbm], points: 5, tangents: 3, probe: { updates: 20 } }
+  tangents: { count: 3 }
+  tasks:
+    all: { updates: 20 }
+    few: { labels: [30], draws: 2, updates: 20, batch_size: 30 }
+  denoising: { models: [dae_gaussian], points: 3, draws: 10 }
+  spiral: { rows: 2000, noises: [0.01, 0.02], network: { units: [8], updates: 20 }, langevin: { chains: 2, steps: 100 } }

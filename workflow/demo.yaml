@@ -14,3 +14,19 @@ judge: { units: [64, 32], updates: 500, learning_rate: 1.0e-2 }
 sensitivity:
   probe: { updates: 200 }
 classification: { updates: 100, batch_size: 64, learning_rates: [3.0e-3, 1.0e-2], dropouts: [0.1] }
+
+lecture:
+  dataset: digits
+  models:
+    plain: &small { units: 128, updates: 1000 }
+    caeh1: { <<: *small, contraction: 0.2, centre: 0.25 }
+    caeh2: { updates: 1000, contraction: 0.1 }
+    dae_gaussian: *small
+    dae_chain: *small
+  elsewhere: { covertype: null }
+  features: { tangents: 8, probe: { updates: 200 } }
+  tangents: { count: 8 }
+  tasks:
+    all: { updates: 500, batch_size: 64 }
+    few: { labels: [30, 100], updates: 300, batch_size: 30 }
+  spiral: { noises: [0.005, 0.02], network: { updates: 2000 }, langevin: { steps: 500 } }

@@ -19,6 +19,7 @@ from contractive.evaluation.tangents import tangents as leading_tangents
 from contractive.evaluation.uncertainty import Estimate
 from contractive.models import cae
 from contractive.models.stack import Stack
+from contractive.models.training import CURVE_ROWS
 from contractive.sampling.chains import collect, start, step_size_for
 from contractive.settings import CAE, Invariance
 from contractive.storage import Model
@@ -60,7 +61,7 @@ def train(rows: ArrayLike, layers: Sequence[CAE], *, seed: int = 0, device: str 
     scaled, stack = torch.from_numpy(to_unit_range(raw.rows, scaling)).to(device), Stack([])
     for depth, layer in enumerate(layers):
         stack, _ = cae.fit(
-            stack, scaled, thin(scaled, 500), layer, stream(seed, f"layer {depth}", device)
+            stack, scaled, thin(scaled, CURVE_ROWS), layer, stream(seed, f"layer {depth}", device)
         )
     settings = [layer.model_dump() | {"seed": seed} for layer in layers]
     step_size = step_size_for(_STEP_LENGTH, "jacobian", stack, scaled)
@@ -127,11 +128,16 @@ def parzen(
     if len(real) < 2:
         raise UserError("a standard error needs at least two test rows")
     origin, unit = real.mean(0, dtype=np.float64), float(real.max()) - float(real.min()) or 1.0
+    as_they_are = real.dtype == np.float32 and 1e-3 < unit < 1e3
+    if as_they_are:
+        origin, unit = 0, 1.0
 
     def comparable(name: str, rows: ArrayLike) -> torch.Tensor:
         """Moved and scaled so that float32 serves, whatever the data's units."""
         array = _rows(name, rows)
         _check_comparable(name, array, real)
+        if as_they_are and array.dtype == np.float32:  # a copy would double the memory
+            return torch.from_numpy(np.require(array, requirements=["C", "W"]))
         moved = np.subtract(array, origin, out=np.empty(array.shape, np.float32), dtype=np.float64)
         return torch.from_numpy(moved).div_(unit)
 

@@ -4,16 +4,18 @@ Jobs are fingerprinted by these values and not by this file, so it must hold no 
 beyond validation.
 """
 
+from itertools import product
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 Count = Annotated[int, Field(gt=0)]
 Whole = Annotated[int, Field(ge=0)]
 Positive = Annotated[float, Field(gt=0)]
 Weight = Annotated[float, Field(ge=0)]
 Share = Annotated[float, Field(ge=0, le=1)]
+Inside = Annotated[float, Field(gt=0, lt=1)]
 Dropout = Annotated[float, Field(ge=0, lt=1)]
 Filled = Field(min_length=1)
 
@@ -25,7 +27,16 @@ def _folder_name(name: str) -> str:
     return name
 
 
+def _without_nulls(entries: object) -> object:
+    if not isinstance(entries, dict):
+        return entries
+    return {name: entry for name, entry in entries.items() if entry is not None}
+
+
 Name = Annotated[str, AfterValidator(_folder_name)]
+Entry = TypeVar("Entry")
+Named = Annotated[dict[Name, Entry], BeforeValidator(_without_nulls)]  # null removes an entry
+Noise = Literal["gaussian", "masking", "salt_and_pepper"]
 
 
 class Settings(BaseModel):
@@ -52,11 +63,35 @@ class Invariance(Settings):
     step_size: Positive
 
 
+class Curvature(Settings):
+    weight: Weight
+    noise: Positive
+
+
+class Sparsity(Settings):
+    weight: Weight
+    target: Inside
+
+
 class CAE(Pretraining):
     kind: Literal["cae"] = "cae"
     contraction: Weight
-    centre: Annotated[float, Field(gt=0, lt=1)] | None = None
+    centre: Inside | None = None
     invariance: Invariance | None = None
+    curvature: Curvature | None = None
+    sparsity: Sparsity | None = None
+
+
+class Corruption(Settings):
+    kind: Noise
+    level: Share
+
+
+class DAE(Pretraining):
+    kind: Literal["dae"] = "dae"
+    corruption: Corruption
+    binary: bool = False
+    walkback: Count = 1
 
 
 class RBM(Pretraining):
@@ -72,12 +107,12 @@ class Calibration(Training):
     step_length: Positive
 
 
-Model = Annotated[CAE | RBM | Calibration, Field(discriminator="kind")]
+Model = Annotated[CAE | DAE | RBM | Calibration, Field(discriminator="kind")]
 
 
 class Sampler(Settings):
     model: str
-    chain: Literal["jacobian", "isotropic", "gibbs"]
+    chain: Literal["jacobian", "isotropic", "gibbs", Noise]
     max_strays: Share | None = None
 
 
@@ -129,9 +164,9 @@ class Protocol(Settings):
     """What is done with a data set."""
 
     seed: Whole
-    models: dict[Name, Model]
+    models: Named[Model]
     contraction_search: ContractionSearch | None
-    samplers: dict[Name, Sampler]
+    samplers: Named[Sampler]
     sampling: Sampling
     step_search: StepSearch
     judge: Network
@@ -145,7 +180,7 @@ class Split(Settings):
 
 
 class Data(Settings):
-    reader: Literal["mnist", "silhouettes", "fer2013", "tfd", "digits", "own"] = "own"
+    reader: Literal["mnist", "silhouettes", "fer2013", "tfd", "covertype", "digits", "own"] = "own"
     path: Annotated[Path, AfterValidator(Path.expanduser)] | None = None
     preprocessing: Literal["none", "centre", "standardise"] = "none"
     split: Split = Split()
@@ -169,10 +204,11 @@ class Definition(Protocol):
 
 
 class Verdicts(Settings):
-    confidence: Annotated[float, Field(gt=0, lt=1)]
+    confidence: Inside
     near: Positive
     quickly: Count
     window: Count
+    approximately: Positive
 
 
 class Extended(Settings):
@@ -186,11 +222,105 @@ class Tune(Settings):
     grids: Annotated[dict[str, dict[str, Annotated[list[Any], Filled]]], Filled]
 
 
+class Features(Settings):
+    models: Annotated[list[str], Filled]
+    points: Annotated[int, Field(ge=2)]
+    tangents: Count
+    neighbours: Annotated[int, Field(ge=2)]
+    variance: Inside
+    strength: Positive
+    probe: Network
+
+
+class Tangents(Settings):
+    model: str
+    count: Count
+    iterations: Count
+
+
+class FineTuning(Settings):
+    kind: Literal["network"] = "network"
+    model: str
+    pretrained: bool = True
+    unlabelled: bool = False
+    smoothing: Dropout = 0.0
+    learning_rates: Annotated[list[Positive], Filled]
+    tangent_weights: Annotated[list[Weight], Filled] = [0.0]
+
+    @property
+    def trials(self) -> list[tuple[float, float]]:
+        return list(product(self.learning_rates, self.tangent_weights))
+
+
+class Baseline(Settings):
+    kind: Literal["knn", "svm"]
+    trials: Annotated[list[Count], Filled]
+
+
+class Labels(Settings):
+    draws: Count
+    validation_labels: Count
+
+
+class Schedule(Settings):
+    updates: Count
+    batch_size: Count
+
+
+class Task(Labels, Schedule):
+    labels: Annotated[list[Count] | None, Filled]
+    classifiers: Named[Annotated[FineTuning | Baseline, Field(discriminator="kind")]]
+
+    @property
+    def sizes(self) -> list[str]:
+        """Its numbers of labels, as files and tables name them."""
+        return list(map(str, self.labels)) if self.labels else ["all"]
+
+
+class Lesson(Settings):
+    """The Manifold Tangent Classifier on one data set."""
+
+    models: Named[Model]
+    tangents: Tangents
+    tasks: Named[Task]
+
+
+class Denoising(Settings):
+    models: list[str]
+    samplers: list[str]
+    noises: Annotated[list[Positive], Filled]
+    points: Annotated[int, Field(ge=2)]
+    draws: Count
+
+
+class Langevin(Settings):
+    chains: Annotated[int, Field(ge=2)]
+    steps: Annotated[int, Field(ge=100)]
+    step: Positive
+    quadrature: Count
+
+
+class Spiral(Settings):
+    rows: Count
+    noises: Annotated[list[Positive], Field(min_length=2)]
+    network: Network
+    langevin: Langevin
+
+
+class Lecture(Lesson):
+    dataset: str
+    features: Features
+    denoising: Denoising
+    spiral: Spiral
+    elsewhere: Named[Lesson]
+
+
 class Study(Settings):
     study: Name
     datasets: Annotated[list[str], Filled]
     device: Literal["auto", "cpu", "cuda"]
     verdicts: Verdicts
     extended: Extended
+    lecture: Lecture | None
     tune: Tune
     definitions: dict[Name, Definition]

@@ -1,33 +1,9 @@
-"""The matrix product and the random draws that every model and measure uses."""
+"""Random draws, and even subsets of rows."""
 
 import hashlib
 
 import torch
 from torch import Generator, Tensor
-from torch.nn import functional
-
-_ONEDNN_MIN_WEIGHTS = 2**16
-
-
-def product(rows: Tensor, matrix: Tensor) -> Tensor:
-    """rows · matrixᵀ, (n, d) by (k, d), computed in the matrix's type and returned in the rows'."""
-    cast = rows.to(matrix.dtype)
-    if _suits_onednn(cast, matrix):
-        return torch.ops.mkldnn._linear_pointwise(cast, matrix, None, "none", [], "")
-    return functional.linear(cast, matrix).to(rows.dtype)
-
-
-def _suits_onednn(rows: Tensor, matrix: Tensor) -> bool:
-    # PyTorch sends float32 to MKL, which is half as fast on AMD's processors. oneDNN's operator
-    # has no gradient, and its call overhead loses on small products.
-    return (
-        matrix.is_cpu
-        and matrix.dtype == torch.float32
-        and len(rows) > 1
-        and matrix.numel() >= _ONEDNN_MIN_WEIGHTS
-        and not (rows.requires_grad or matrix.requires_grad)
-        and torch.backends.mkldnn.is_available()
-    )
 
 
 def stream(seed: int, purpose: str, device: torch.device | str = "cpu") -> Generator:

@@ -3,13 +3,12 @@
 import json
 import os
 import re
-import shlex
 import sys
 
 from contractive.errors import UserError
-from contractive.study import hardware
+from contractive.study import arguments, chapters, hardware
 from contractive.study.config import refuse_repeated_keys
-from contractive.study.jobs import Module, Source, job_inputs
+from contractive.study.jobs import Source, job_inputs
 from contractive.study.plan import Plan
 
 try:
@@ -19,12 +18,18 @@ try:
 except UserError as error:
     sys.exit(str(error))
 
-os.environ["CONTRACTIVE_DATASETS"] = json.dumps(plan.study.datasets)
+# These reach the jobs by the environment, since a change to a command would rerun its job.
+os.environ.update(
+    CONTRACTIVE_PYTHON=sys.executable, CONTRACTIVE_DATASETS=json.dumps(plan.study.datasets)
+)
+# glibc would hand each update's temporary tensors back to the system, and fault them in again.
+os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(2**27))
+os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(2**25))
 
 HOME = Path(os.path.relpath(workflow.main_snakefile)).parent
-PYTHON = sys.executable
+ENVIRONMENT = "../../environment.yml"
 THREADS = hardware.threads(workflow.cores)
-STAGE = "{PYTHON:q} -m contractive.stages {input[0]:q} %s {output:q} 2>&1 | tee {log:q}"
+STAGE = '"$CONTRACTIVE_PYTHON" -m contractive.stages {input.job:q} %s {output:q} 2>&1 | tee {log:q}'
 ON_CPU, ON_DEVICE = STAGE % 0, STAGE % "{resources.gpu}"
 
 
@@ -33,9 +38,10 @@ wildcard_constraints:
     scope=re.escape(str(plan.root)) + "(?:/extended)?",
     model="[^/]+",
     sampler="[^/]+",
+    labels=r"\d+|all",
 
 
-def job(stage, arguments):
+def job(stage, keywords):
     """A rule's inputs, from a function of its wildcards that gives the stage's arguments.
 
     Each Path among the arguments is an input. The wildcard `run` arrives as an Experiment.
@@ -46,9 +52,9 @@ def job(stage, arguments):
         folder = Path(folder)
         name = "/".join([*folder.parts[2:], *keys]) or plan.study.study
         first = plan.experiments.get(folder, folder)
-        return job_inputs(stage, folder, keys, name, arguments(first, *keys))
+        return job_inputs(stage, folder, keys, name, keywords(first, *keys))
 
-    return inputs
+    return unpack(inputs)
 
 
 def gpus(wildcards):

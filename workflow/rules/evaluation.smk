@@ -1,21 +1,19 @@
 # Measures of samples and of features.
 
 
-def samples_of(run, sampler):
-    return dict(data=run.data, samples=run.samples(sampler), others=run.other_samples(sampler))
-
-
 rule score:
     input:
         job(
             "score",
-            lambda run, sampler: dict(samples_of(run, sampler), steps=run.steps(sampler)),
+            lambda run, sampler: dict(arguments.samples(run, sampler), steps=run.steps(sampler)),
         ),
     output:
         "{run}/parts/parzen/{sampler}.csv",
         "{run}/parts/chains/{sampler}.csv",
     log:
         "{run}/logs/score/{sampler}.log",
+    conda:
+        ENVIRONMENT
     threads: THREADS
     shell:
         ON_CPU
@@ -32,6 +30,8 @@ rule train_judge:
         "{run}/parts/judges/all.csv",
     log:
         "{run}/logs/train_judge.log",
+    conda:
+        ENVIRONMENT
     threads: THREADS
     resources:
         gpu=gpus,
@@ -44,7 +44,7 @@ rule assess:
         job(
             "assess",
             lambda run, sampler: dict(
-                samples_of(run, sampler), judge=run.judge, window=plan.study.verdicts.window
+                arguments.samples(run, sampler), judge=run.judge, window=plan.study.verdicts.window
             ),
         ),
     output:
@@ -52,6 +52,8 @@ rule assess:
         "{run}/parts/mixing/{sampler}.csv",
     log:
         "{run}/logs/assess/{sampler}.log",
+    conda:
+        ENVIRONMENT
     threads: THREADS
     shell:
         ON_CPU
@@ -68,6 +70,8 @@ rule converge:
         "{run}/parts/arrivals/{sampler}.csv",
     log:
         "{run}/logs/converge/{sampler}.log",
+    conda:
+        ENVIRONMENT
     shell:
         ON_CPU
 
@@ -84,6 +88,8 @@ rule measure_rank:
         "{run}/parts/ranks/{sampler}.csv",
     log:
         "{run}/logs/measure_rank/{sampler}.log",
+    conda:
+        ENVIRONMENT
     shell:
         ON_CPU
 
@@ -102,6 +108,8 @@ rule find_tangents:
         "{run}/tangents.safetensors",
     log:
         "{run}/logs/find_tangents.log",
+    conda:
+        ENVIRONMENT
     shell:
         ON_CPU
 
@@ -123,6 +131,8 @@ rule deform:
         "{run}/parts/deformations/all.csv",
     log:
         "{run}/logs/deform.log",
+    conda:
+        ENVIRONMENT
     threads: THREADS
     resources:
         gpu=gpus,
@@ -130,31 +140,16 @@ rule deform:
         ON_DEVICE
 
 
-def starting_point(run, model):
-    """The baselines start at random: the MLP has the shape of the last pre-trained model."""
-    if model == "linear":
-        return dict(trained=None, units=[])
-    if model == "mlp":
-        return dict(trained=None, units=run.units(run.settings.classification.models[-1]))
-    return dict(trained=run.trained(model), units=run.units(model))
-
-
 rule classify:
     input:
-        job(
-            "classify",
-            lambda run, model: dict(
-                starting_point(run, model),
-                data=run.data,
-                settings=run.settings.classification,
-                seed=run.settings.seed,
-            ),
-        ),
+        job("classify", arguments.classify),
     output:
         "{run}/parts/classification/{model}.csv",
     log:
         "{run}/logs/classify/{model}.log",
     priority: 1
+    conda:
+        ENVIRONMENT
     threads: THREADS
     resources:
         gpu=gpus,

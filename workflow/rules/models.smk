@@ -1,33 +1,17 @@
 # Data, and the models trained on it.
 
-LEARNERS = {
-    "cae": Module("contractive.models.cae"),
-    "rbm": Module("contractive.models.rbm"),
-    "calibration": Module("contractive.sampling.calibration"),
-}
-
-
-def reader(name):
-    return Module("contractive.data." + ("own.reader" if name == "own" else name))
-
 
 rule prepare:
     input:
-        job(
-            "prepare",
-            lambda run: dict(
-                reader=reader(run.settings.data.reader),
-                settings=run.settings.data,
-                dataset=run.dataset,
-                content=run.content,
-            ),
-        ),
+        job("prepare", arguments.prepare),
     output:
         "{run}/data.safetensors",
         "{run}/parts/datasets/all.csv",
     log:
         "{run}/logs/prepare.log",
     priority: 2  # missing data should stop the run before any training starts
+    conda:
+        ENVIRONMENT
     shell:
         ON_CPU
 
@@ -48,6 +32,8 @@ rule choose_contraction:
     log:
         "{run}/logs/choose_contraction.log",
     priority: 1
+    conda:
+        ENVIRONMENT
     threads: THREADS
     resources:
         gpu=gpus,
@@ -57,23 +43,15 @@ rule choose_contraction:
 
 rule train:
     input:
-        job(
-            "train",
-            lambda run, model: dict(
-                learner=LEARNERS[run.settings.models[model].kind],
-                data=run.data,
-                below=run.trained(run.settings.models[model].below),
-                model=run.settings.models[model],
-                contractions=run.contraction(model),
-                seed=run.settings.seed,
-            ),
-        ),
+        job("train", arguments.train),
     output:
         "{run}/trained/{model}.safetensors",
         "{run}/parts/curves/{model}.csv",
     log:
         "{run}/logs/train/{model}.log",
     priority: 1
+    conda:
+        ENVIRONMENT
     threads: THREADS
     resources:
         gpu=gpus,
@@ -91,6 +69,8 @@ rule export:
         "{run}/models/{model}.safetensors",
     log:
         "{run}/logs/export/{model}.log",
+    conda:
+        ENVIRONMENT
     shell:
         ON_CPU
 

@@ -1,9 +1,5 @@
 # Tables, verdicts, chapters and the page.
 
-from contractive.study import chapters
-
-EVIDENCE = "datasets arrivals chains mixing sensitivity classification ranks".split()
-
 
 rule gather:
     input:
@@ -14,23 +10,21 @@ rule gather:
         "{scope}/logs/gather/{table}.log",
     wildcard_constraints:
         table="(?!claims|cost)[a-z_]+",
+    conda:
+        ENVIRONMENT
     shell:
         ON_CPU
 
 
 rule judge_claims:
     input:
-        job(
-            "judge_claims",
-            lambda scope: dict(
-                tables={name: scope / "tables" / f"{name}.csv" for name in EVIDENCE},
-                rules=plan.study.verdicts,
-            ),
-        ),
+        job("judge_claims", lambda scope: arguments.judge_claims(plan, scope)),
     output:
         "{scope}/tables/claims.csv",
     log:
         "{scope}/logs/judge_claims.log",
+    conda:
+        ENVIRONMENT
     shell:
         ON_CPU
 
@@ -42,6 +36,8 @@ rule chapter:
         "{scope}/chapters/{chapter}.ipynb",
     log:
         "{scope}/logs/chapter/{chapter}.log",
+    conda:
+        ENVIRONMENT
     shell:
         ON_CPU
 
@@ -62,5 +58,7 @@ rule report:
         "{scope}/tables/cost.csv",
     log:
         "{scope}/logs/report.log",
+    conda:
+        ENVIRONMENT
     shell:
         ON_CPU

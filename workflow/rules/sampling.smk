@@ -3,26 +3,18 @@
 CONTROL = "training|held_out|kmeans|gaussian"
 
 
-def chain_of(run, sampler):
-    return dict(
-        data=run.data,
-        trained=run.trained(run.sampler(sampler).model),
-        chain=run.sampler(sampler).chain,
-        sampling=run.settings.sampling,
-        seed=run.settings.seed,
-    )
-
-
 rule choose_step:
     input:
         job(
             "choose_step",
-            lambda run, sampler: dict(chain_of(run, sampler), search=run.search(sampler)),
+            lambda run, sampler: dict(arguments.chain(run, sampler), search=run.search(sampler)),
         ),
     output:
         "{run}/parts/steps/{sampler}.csv",
     log:
         "{run}/logs/choose_step/{sampler}.log",
+    conda:
+        ENVIRONMENT
     threads: THREADS
     resources:
         gpu=gpus,
@@ -34,7 +26,7 @@ rule sample:
     input:
         job(
             "sample",
-            lambda run, sampler: dict(chain_of(run, sampler), steps=run.steps(sampler)),
+            lambda run, sampler: dict(arguments.chain(run, sampler), steps=run.steps(sampler)),
         ),
     output:
         "{run}/samples/{sampler}.npy",
@@ -44,6 +36,8 @@ rule sample:
         "{run}/logs/sample/{sampler}.log",
     wildcard_constraints:
         sampler=rf"(?!(?:{CONTROL})\.(?:npy|safetensors)$)[^/]+",
+    conda:
+        ENVIRONMENT
     threads: THREADS
     resources:
         gpu=gpus,
@@ -68,33 +62,22 @@ rule control:
         "{run}/logs/control/{sampler}.log",
     wildcard_constraints:
         sampler=CONTROL,
+    conda:
+        ENVIRONMENT
     threads: THREADS
     shell:
         ON_CPU
 
 
-def trials(sampler):
-    return [
-        (run.labels["changes"], run.part("steps", sampler))
-        for run in plan.trials
-        if run.labels["sampler"] == sampler
-    ]
-
-
 rule pick_best:
     input:
-        job(
-            "pick_best",
-            lambda _: dict(
-                dataset=plan.tuned.dataset,
-                trials={name: trials(name) for name in plan.tuned.samplers if trials(name)},
-                max_strays=plan.tuned.settings.step_search.max_strays,
-            ),
-        ),
+        job("pick_best", lambda _: arguments.pick_best(plan)),
     output:
         plan.root / "tune/trials.csv",
         plan.root / "tune/best.yaml",
     log:
         plan.root / "tune/logs/pick_best.log",
+    conda:
+        ENVIRONMENT
     shell:
         ON_CPU

@@ -1,71 +1,26 @@
 """The paper's eight claims, each as a test on the result tables."""
 
 import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 
 import pandas as pd
 
+from contractive.evaluation.evidence import (
+    Evidence,
+    NotRunError,
+    Tables,
+    Test,
+    finding,
+    gap_name,
+    verdict_rows,
+)
 from contractive.evaluation.uncertainty import Estimate
 from contractive.evaluation.verdicts import Finding, Interval, Verdict, all_of
-from contractive.names import display_name
 from contractive.settings import Verdicts
-
-
-class NotRunError(Exception):
-    """The study lacks a result that the claim needs."""
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """The result tables, read for one data set."""
-
-    tables: Mapping[str, pd.DataFrame]
-    dataset: str
-    rules: Verdicts
-
-    def rows(self, table: str, **wanted: object) -> pd.DataFrame:
-        rows = self.tables[table]
-        for column, value in {"dataset": self.dataset, **wanted}.items():
-            rows = rows[rows[column] == value]
-            if rows.empty:
-                raise NotRunError(
-                    f"The study has no {table} result for {display_name(str(value))}."
-                )
-        return rows if "seed" in rows else rows.assign(seed=0)
-
-    def parzen(self, sampler: str) -> pd.Series:
-        rows = self.rows("chains", sampler=sampler, protocol="one chain")
-        return rows.set_index(["seed", "chain"])["log_likelihood"]
-
-    def classes(self, sampler: str) -> pd.Series:
-        rows = self.rows("mixing", sampler=sampler, length=self.rules.window)
-        return rows.set_index(["seed", "chain"])["classes"]
-
-    def error(self, model: str) -> pd.Series:
-        return self.rows("classification", model=model).set_index(["seed", "fold"])["error"]
-
-    def gaps(
-        self, measure: Callable[[str], pd.Series], pairs: list[tuple[str, str]], units: str
-    ) -> dict[tuple[str, str], Interval]:
-        confidence = self.rules.confidence
-        return {(a, b): Interval.over(measure(a) - measure(b), units, confidence) for a, b in pairs}
-
-
-def _finding(
-    quantity: str, gaps: Mapping[tuple[str, str], Interval], low: float = 0, high: float = math.inf
-) -> Finding:
-    """Whether every gap lies between `low` and `high`: by default, whether each is positive."""
-    listed = "; ".join(
-        f"{display_name(a)} − {display_name(b)} = {gap}" for (a, b), gap in gaps.items()
-    )
-    verdict = all_of(gap.within(low, high) for gap in gaps.values())
-    return Finding(verdict, f"{quantity}: {listed} ({next(iter(gaps.values())).units}).")
 
 
 def converges_quickly(evidence: Evidence) -> Finding:
     rows = evidence.rows("arrivals", sampler="cae2").set_index(["seed", "chain"])
-    steps = Interval.over(rows["steps"], "chains", evidence.rules.confidence)
+    steps = evidence.mean(rows["steps"], "chains")
     verdict = steps.within(-math.inf, evidence.rules.quickly)
     text = f"Steps from noise to the band: {steps} ({steps.units})."
     if unfinished := int((rows["steps"] > rows["followed"]).sum()):
@@ -76,26 +31,28 @@ def converges_quickly(evidence: Evidence) -> Finding:
 
 
 def needs_jacobian(evidence: Evidence) -> Finding:
-    return _finding(
-        "Parzen", evidence.gaps(evidence.parzen, [("cae2", "cae2_isotropic")], "chains")
-    )
+    return finding("Parzen", evidence.gaps(evidence.parzen, [("cae2", "cae2_isotropic")], "chains"))
 
 
 def mixes_better(evidence: Evidence) -> Finding:
-    gaps = evidence.gaps(evidence.classes, [("cae2", "rbm"), ("cae2", "dbn2")], "chains")
-    return _finding(f"Classes visited in {evidence.rules.window} steps", gaps)
+    def classes(sampler: str) -> pd.Series:
+        rows = evidence.rows("mixing", sampler=sampler, length=evidence.rules.window)
+        return rows.set_index(["seed", "chain"])["classes"]
+
+    gaps = evidence.gaps(classes, [("cae2", "rbm"), ("cae2", "dbn2")], "chains")
+    return finding(f"Classes visited in {evidence.rules.window} steps", gaps)
 
 
 def rivals_dbn(evidence: Evidence) -> Finding:
     gaps = evidence.gaps(evidence.parzen, [("cae2", "dbn2")], "chains")
     if evidence.rows("datasets")["faces"].all():
-        return _finding("Parzen, claimed to be higher", gaps)
+        return finding("Parzen, claimed to be higher", gaps)
     near = evidence.rules.near
-    return _finding(f"Parzen, claimed to be within {near:g}", gaps, -near, near)
+    return finding(f"Parzen, claimed to be within {near:g}", gaps, -near, near)
 
 
 def depth_helps(evidence: Evidence) -> Finding:
-    return _finding("Parzen", evidence.gaps(evidence.parzen, [("cae2", "cae1")], "chains"))
+    return finding("Parzen", evidence.gaps(evidence.parzen, [("cae2", "cae1")], "chains"))
 
 
 def least_sensitive(evidence: Evidence) -> Finding:
@@ -110,14 +67,17 @@ def least_sensitive(evidence: Evidence) -> Finding:
         else:
             mean, error, size = rows[["difference", "standard_error", "rows"]].iloc[0]
             estimate, units = Estimate(mean, error, int(size)), "test images, one seed"
-        gaps[model, "cae2p"] = Interval.around(estimate, units, evidence.rules.confidence)
-    return _finding("Sensitivity", gaps)
+        gaps[gap_name(model, "cae2p")] = Interval.around(estimate, units, evidence.rules.confidence)
+    return finding("Sensitivity", gaps)
 
 
 def pretraining_helps(evidence: Evidence) -> Finding:
+    def error(model: str) -> pd.Series:
+        return evidence.rows("classification", model=model).set_index(["seed", "fold"])["error"]
+
     pairs = [("mlp", model) for model in ("cae1", "cae2", "cae2p")]
     pairs += [(model, "cae2p") for model in ("cae1", "cae2")]
-    return _finding("Error, in points", evidence.gaps(evidence.error, pairs, "folds"))
+    return finding("Error, in points", evidence.gaps(error, pairs, "folds"))
 
 
 def full_rank(evidence: Evidence) -> Finding:
@@ -131,7 +91,7 @@ def full_rank(evidence: Evidence) -> Finding:
     )
 
 
-CLAIMS: dict[str, Callable[[Evidence], Finding]] = {
+CLAIMS: dict[str, Test] = {
     "Algorithm 1 converges quickly from noise.": converges_quickly,
     "Jacobian-shaped noise is essential; isotropic noise does worse.": needs_jacobian,
     "CAE-2 mixes between modes better than the RBM and the DBN.": mixes_better,
@@ -143,16 +103,10 @@ CLAIMS: dict[str, Callable[[Evidence], Finding]] = {
 }
 
 
-def judge(tables: Mapping[str, pd.DataFrame], rules: Verdicts) -> pd.DataFrame:
+def judge(tables: Tables, rules: Verdicts) -> pd.DataFrame:
     """A verdict on each claim for each data set, and for TFD whether or not the study has it."""
-    rows = []
-    for number, (statement, test) in enumerate(CLAIMS.items(), 1):
-        for dataset in dict.fromkeys([*tables["datasets"]["dataset"], "tfd"]):
-            try:
-                finding = test(Evidence(tables, dataset, rules))
-            except NotRunError as missing:
-                finding = Finding(Verdict.NOT_TESTED, str(missing))
-            rows.append(
-                {"claim": number, "dataset": dataset, **finding._asdict(), "statement": statement}
-            )
-    return pd.DataFrame(rows)
+    return pd.DataFrame(
+        {"claim": number, **row, "statement": statement, "chapter": "paper"}
+        for number, (statement, test) in enumerate(CLAIMS.items(), 1)
+        for row in verdict_rows(test, tables, [*tables["datasets"]["dataset"], "tfd"], rules)
+    )

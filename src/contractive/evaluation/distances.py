@@ -5,9 +5,11 @@ from collections.abc import Iterator
 import torch
 from torch import Generator, Tensor
 
-from contractive.tensors import product, shuffled
+from contractive.products import product
+from contractive.tensors import shuffled
 
 _DISTANCES_PER_BLOCK = 2**22
+_LEAST_BLOCK = 64
 _NARROW = 32
 
 
@@ -16,12 +18,15 @@ def squared_distances(points: Tensor, others: Tensor) -> Iterator[Tensor]:
     # ‖x‖² - 2xᵀy + ‖y‖² cancels badly where neighbours are much nearer than the origin is. So
     # the origin moves to the data, and few dimensions, where they are very near, get float64.
     centre = others.mean(0).double() if others.shape[1] <= _NARROW else others.mean(0)
-    others = others - centre
-    norms = torch.linalg.vector_norm(others, dim=1).square()
-    for block in points.split(max(1, _DISTANCES_PER_BLOCK // len(others))):
+    extended = centre.new_ones(len(others), len(centre) + 2)  # rows of (y, 1, ‖y‖²)
+    moved = torch.sub(others, centre, out=extended[:, :-2])
+    extended[:, -1] = torch.linalg.vector_norm(moved, dim=1).square()
+    for block in points.split(max(_LEAST_BLOCK, _DISTANCES_PER_BLOCK // len(others))):
         centred = block - centre
-        cross = product(-2 * centred, others)
-        yield cross.add_(norms).add_(centred.square().sum(1, keepdim=True)).clamp_(min=0)
+        norms = centred.square().sum(1, keepdim=True)
+        # One product adds all three terms, which saves two passes over its large result.
+        factor = torch.cat([-2 * centred, norms, torch.ones_like(norms)], 1)
+        yield product(factor, extended).clamp_(min=0)
 
 
 def nearest(points: Tensor, others: Tensor) -> Tensor:

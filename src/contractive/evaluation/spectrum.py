@@ -23,3 +23,14 @@ def gram_rank(singular_values: Tensor, units: int, precision: torch.dtype) -> in
     """The numerical rank of JJᵀ (units, units): its eigenvalues over units · ε · the largest."""
     eigenvalues = singular_values.square()
     return int((eigenvalues > units * torch.finfo(precision).eps * eigenvalues.max()).sum())
+
+
+def effective_dimension(singular_values: Tensor) -> Tensor:
+    """(Σ s²)² / Σ s⁴, which is m for m equal values and zeros elsewhere; (n, r) to (n,)."""
+    squares = singular_values.square()
+    return squares.sum(1).square() / squares.square().sum(1)
+
+
+def saturated_share(code: Tensor) -> Tensor:
+    """The share of units within 0.05 of 0 or 1; (n, k) to (n,)."""
+    return ((code - 0.5).abs() > 0.45).double().mean(1)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import torch
+import numpy as np
 from torch import Generator, Tensor
 
 from contractive.evaluation.parzen import best_bandwidth
@@ -51,16 +51,16 @@ class Search:
             step_size_for(length, self.kind, self.stack, self.valid) for length in _LENGTHS
         )
         ratio = (high / low) ** (1 / (settings.coarse - 1))
-        coarse = self._try(low * ratio ** torch.arange(settings.coarse), _COARSE_SHORTENING)
+        coarse = self._try([low * ratio**n for n in range(settings.coarse)], _COARSE_SHORTENING)
         centre = choose(coarse, settings.max_strays).step_size
         assert centre is not None
-        fine = self._try(centre * ratio ** torch.linspace(-1, 1, settings.fine))
+        fine = self._try((centre * ratio ** np.linspace(-1, 1, settings.fine)).tolist())
         return coarse + fine, choose(fine, settings.max_strays)
 
-    def _try(self, step_sizes: Tensor | None, shortening: int = 1) -> list[Trial]:
+    def _try(self, step_sizes: list[float] | None, shortening: int = 1) -> list[Trial]:
         """One chain from noise for each step size."""
-        sizes = [None] if step_sizes is None else step_sizes.tolist()
-        column = None if step_sizes is None else step_sizes[:, None].to(self.valid.device)
+        sizes: Sequence[float | None] = step_sizes or [None]
+        column = self.valid.new_tensor(step_sizes)[:, None] if step_sizes else None
         noise = uniform((len(sizes), self.stack.width), self.generator)
         chain = start(self.kind, self.stack, noise, column, self.generator)
         states = collect(chain, self.sampling.samples // shortening, self.sampling.burn_in)

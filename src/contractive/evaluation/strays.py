@@ -4,7 +4,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from contractive.tensors import product, thin
+from contractive.products import product
+from contractive.tensors import thin
 
 _REFERENCE_ROWS = 10_000
 _BLOCK = 500

@@ -4,24 +4,31 @@ import torch
 from torch import Generator, Tensor
 
 from contractive.models.stack import Stack, slope
-from contractive.tensors import normal, product
+from contractive.products import product
+from contractive.tensors import normal
 
-_EXTRA_DIRECTIONS = 20
-_ITERATIONS = 8
 _BLOCK = 64
 
 
 def tangents(
-    stack: Stack, points: Tensor, count: int, generator: Generator
+    stack: Stack, points: Tensor, count: int, generator: Generator, iterations: int = 8
 ) -> tuple[Tensor, Tensor]:
     """Unit tangents (n, count, d) and their singular values (n, count), largest first."""
-    found = [_subspace_iteration(stack, block, count, generator) for block in points.split(_BLOCK)]
+    found = [
+        _subspace_iteration(stack, block, count, generator, iterations)
+        for block in points.split(_BLOCK)
+    ]
     directions, values = zip(*found, strict=True)
     return torch.cat(directions), torch.cat(values)
 
 
+def captured_share(directions: Tensor, moves: Tensor) -> Tensor:
+    """‖Um‖² / ‖m‖²: how much of each move (n, d) lies along orthonormal U, (n, count, d)."""
+    return (directions @ moves[..., None]).square().sum((1, 2)) / moves.square().sum(1)
+
+
 def _subspace_iteration(
-    stack: Stack, points: Tensor, count: int, generator: Generator
+    stack: Stack, points: Tensor, count: int, generator: Generator, iterations: int
 ) -> tuple[Tensor, Tensor]:
     """Multiply a few more directions than are wanted by JᵀJ, over and over, without building J."""
     slopes = [slope(code)[:, None] for code in stack.codes(points)]
@@ -37,12 +44,13 @@ def _subspace_iteration(
             changes = _each(changes * scale, layer.weight.T)
         return changes
 
-    size = min(count + _EXTRA_DIRECTIONS, stack.width)
-    basis = normal((len(points), size, stack.width), generator)
-    for _ in range(_ITERATIONS):
+    basis = normal((len(points), min(2 * count + 2, stack.width), stack.width), generator)
+    for _ in range(iterations):
         basis = torch.linalg.qr(pull(push(basis)).mT).Q.mT
-    rotation, values, _ = torch.linalg.svd(push(basis), full_matrices=False)
-    return (rotation.mT @ basis)[:, :count], values[:, :count]
+    changes = push(basis).double()
+    squares, rotation = torch.linalg.eigh(changes @ changes.mT)  # a third of an SVD's time
+    leading = rotation.mT.flip(1)[:, :count].to(basis.dtype)
+    return leading @ basis, squares.flip(1)[:, :count].clamp(min=0).sqrt().to(basis.dtype)
 
 
 def _each(vectors: Tensor, matrix: Tensor) -> Tensor:

@@ -1,4 +1,4 @@
-"""The contractive auto-encoder's objective, and CAE-2p's invariance term."""
+"""The contractive auto-encoder's objective. With λ = 0 it is a plain auto-encoder's."""
 
 from dataclasses import dataclass
 
@@ -7,6 +7,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from contractive.models.stack import Layer, Stack, slope
 from contractive.models.training import Checkpoints, Curve, Objective, Tensors, product_type, train
+from contractive.products import squared_norms
 from contractive.settings import CAE
 from contractive.tensors import normal
 
@@ -22,14 +23,13 @@ def reconstruction_error(stack: Stack, rows: Tensor) -> Tensor:
     return cross_entropy(rows, bottom.visible_logits(Stack(upper).decode(stack.encode(rows))))
 
 
-def contraction(layer: Layer, code: Tensor) -> Tensor:
-    """‖J(x)‖² = Σⱼ hⱼ²(1-hⱼ)² ‖Wⱼ‖², from h = f(x); (n, k) to (n,)."""
-    return slope(code).square() @ layer.weight.square().sum(1).to(code.dtype)
-
-
 @dataclass(kw_only=True)
 class ContractiveObjective(Objective):
-    """L(x, g(f(x))) + λ‖J(x)‖², plus λp ‖f(x + KKᵀε) - f(x)‖² with K the Jacobian `below`.
+    """L(x, g(f(x))) + λ‖J(x)‖², and any of three more terms.
+
+    Curvature (CAE+H): γ ‖J(x) - J(x + ε)‖².
+    Sparsity: β L(ρ, each unit's mean over the batch), which is least when that mean is ρ.
+    Invariance (CAE-2p): λp ‖f(x + KKᵀε) - f(x)‖², with K the Jacobian `below`.
 
     The parameters are those of a layer that sees its inputs and its codes less their centres.
     That only shifts the biases, so the loss is the same; but it decides which minimum Adam finds.
@@ -42,11 +42,22 @@ class ContractiveObjective(Objective):
     code_centre: float
 
     def loss(self, parameters: Tensors, batch: Tensor, generator: Generator) -> Tensor:
-        layer, visible = Layer(**parameters), self.rows[batch]
-        centred = visible - self.input_centre
+        layer, visible = Layer(**parameters), self.rows.index_select(0, batch)
+        centred = visible - self.input_centre if self.code_centre else visible
         code = layer.encode(centred)
-        loss = cross_entropy(visible, layer.visible_logits(code - self.code_centre))
-        loss = loss + self.settings.contraction * contraction(layer, code)
+        logits = layer.visible_logits(code - self.code_centre if self.code_centre else code)
+        # J = diag(h(1-h)) W, so each penalty on J is a weighted sum of the ‖Wⱼ‖².
+        slopes, norms = slope(code), squared_norms(layer.weight)
+        loss = cross_entropy(visible, logits) + self.settings.contraction * (
+            (slopes * slopes) @ norms
+        )
+        if curvature := self.settings.curvature:
+            nearby = layer.encode(centred + curvature.noise * normal(visible.shape, generator))
+            loss = loss + curvature.weight * ((slopes - slope(nearby)).square() @ norms)
+        if sparsity := self.settings.sparsity:
+            usage = code.mean(0, keepdim=True).logit(1e-6)
+            target = usage.new_full(usage.shape, sparsity.target)
+            loss = loss + sparsity.weight * cross_entropy(target, usage)
         if term := self.settings.invariance:
             noise = term.step_size * normal(visible.shape, generator)
             moved = layer.encode(centred + self.below.shape_noise([visible], noise))

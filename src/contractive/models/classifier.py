@@ -1,18 +1,18 @@
 """Feed-forward classifiers: linear probes, the judge of samples, and fine-tuned stacks."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import torch
 from torch import Generator, Tensor
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, one_hot
 
-from contractive.models.stack import Stack, glorot
+from contractive.models.perceptron import Perceptron
 from contractive.models.training import Checkpoints, Objective, Tensors, train
 from contractive.settings import Network
-from contractive.tensors import product, uniform
+from contractive.tensors import shuffled, uniform
+
+_BLOCK = 2000
 
 
 class Labelled(NamedTuple):
@@ -23,58 +23,22 @@ class Labelled(NamedTuple):
         return Labelled(self.rows[chosen], self.labels[chosen])
 
 
-@dataclass(frozen=True)
-class Classifier:
-    """Hidden layers, then a softmax. Centring the inputs makes the first layer train faster."""
+class Classifier(Perceptron):
+    """Its outputs are the logits of a softmax."""
 
-    parameters: Tensors  # weight.N (outputs, inputs) and bias.N, N from 0
-    centre: Tensor
-    activation: Callable[[Tensor], Tensor] = torch.sigmoid
-
-    @classmethod
-    def initial(
-        cls,
-        rows: Tensor,
-        units: Sequence[int],
-        classes: int,
-        generator: Generator,
-        pretrained: Stack | None = None,
-    ) -> Self:
-        """Random hidden layers of these `units`, or the encoder of a `pretrained` stack."""
-        centre = rows.mean(0)
-        parameters = {}
-        for index, (inputs, outputs) in enumerate(pairwise([len(centre), *units, classes])):
-            parameters[f"weight.{index}"] = glorot(outputs, inputs, generator)
-            parameters[f"bias.{index}"] = centre.new_zeros(outputs)
-        for index, layer in enumerate(pretrained.layers if pretrained else ()):
-            parameters[f"weight.{index}"].copy_(layer.weight)
-            parameters[f"bias.{index}"].copy_(layer.hidden_bias)
-            if index == 0:
-                parameters["bias.0"] += layer.weight @ centre
-        return cls(parameters, centre)
-
-    def features(self, rows: Tensor, drop: Callable[[Tensor], Tensor] = lambda x: x) -> Tensor:
-        """The last hidden layer."""
-        rows = drop(rows - self.centre)
-        for index in range(self._depth):
-            rows = drop(self.activation(self._affine(rows, index)))
-        return rows
-
-    def logits(self, rows: Tensor, drop: Callable[[Tensor], Tensor] = lambda x: x) -> Tensor:
-        return self._affine(self.features(rows, drop), self._depth)
+    def predict(self, rows: Tensor) -> Tensor:
+        return torch.cat([self.outputs(block).argmax(1) for block in rows.split(_BLOCK)])
 
     def error(self, examples: Labelled) -> float:
         """The percentage misclassified."""
-        return 100 * float(
-            (self.logits(examples.rows).argmax(1) != examples.labels).double().mean()
-        )
+        return 100 * float((self.predict(examples.rows) != examples.labels).double().mean())
 
-    @property
-    def _depth(self) -> int:
-        return len(self.parameters) // 2 - 1
 
-    def _affine(self, rows: Tensor, index: int) -> Tensor:
-        return product(rows, self.parameters[f"weight.{index}"]) + self.parameters[f"bias.{index}"]
+def balanced_draw(labels: Tensor, count: int, generator: Generator) -> Tensor:
+    """The indices of `count` random rows, taken from each class in turn."""
+    order = shuffled(len(labels), generator)
+    turns = one_hot(labels[order]).cumsum(0).gather(1, labels[order, None])[:, 0]
+    return order[turns.argsort(stable=True)[:count]]
 
 
 @dataclass(kw_only=True)
@@ -84,7 +48,8 @@ class ClassifierObjective(Objective):
     classifier: Classifier
     labels: Tensor
     held_out: Labelled
-    dropout: float
+    dropout: float = 0
+    smoothing: float = 0  # the share of each label that is spread over all classes
 
     def loss(self, parameters: Tensors, batch: Tensor, generator: Generator) -> Tensor:
         def drop(units: Tensor) -> Tensor:
@@ -93,8 +58,10 @@ class ClassifierObjective(Objective):
                 units * uniform(units.shape, generator).lt_(kept).div_(kept) if kept < 1 else units
             )
 
-        logits = replace(self.classifier, parameters=parameters).logits(self.rows[batch], drop)
-        return cross_entropy(logits, self.labels[batch])
+        logits = replace(self.classifier, parameters=parameters).outputs(
+            self.rows.index_select(0, batch), drop
+        )
+        return cross_entropy(logits, self.labels[batch], label_smoothing=self.smoothing)
 
     def validation_error(self) -> float:
         return self.classifier.error(self.held_out)

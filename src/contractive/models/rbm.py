@@ -40,7 +40,10 @@ class DivergenceObjective(Objective):
     variance: Tensor | None = None
 
     def loss(self, parameters: Tensors, batch: Tensor, generator: Generator) -> Tensor:
-        layer, data = Layer(**parameters, visible_variance=self.variance), self.rows[batch]
+        layer, data = (
+            Layer(**parameters, visible_variance=self.variance),
+            self.rows.index_select(0, batch),
+        )
         data_logits = layer.hidden_logits(data)
         logits = self.state.get("chain", data_logits)
         for _ in range(self.settings.gibbs_steps):

@@ -9,7 +9,8 @@ from typing import Self
 import torch
 from torch import Generator, Tensor
 
-from contractive.tensors import product, uniform
+from contractive.products import product
+from contractive.tensors import uniform
 
 
 @dataclass(frozen=True)
@@ -110,7 +111,8 @@ class Stack:
         """W₁W₁ᵀ, as one matrix or as its two factors: whichever is less work to apply."""
         weight = self.layers[0].weight
         units, inputs = weight.shape
-        return [product(weight, weight)] if units < 2 * inputs else [weight.T, weight]
+        # It is symmetric, and for a few rows oneDNN is twice as fast on a transposed matrix.
+        return [product(weight, weight).T] if units < 2 * inputs else [weight.T, weight]
 
 
 def slope(code: Tensor) -> Tensor:

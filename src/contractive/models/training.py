@@ -13,6 +13,7 @@ from torch import Generator, Tensor
 
 from contractive.errors import UserError
 from contractive.models.adam import Adam
+from contractive.products import LARGE, TrainedWeight, fastest_type
 from contractive.settings import Training
 from contractive.tensors import shuffled, stream
 
@@ -20,6 +21,7 @@ log = logging.getLogger(__name__)
 
 Tensors = dict[str, Tensor]
 Curve = list[dict[str, float]]
+CURVE_ROWS = 500  # held-out rows enough for a curve that decides nothing
 _WARM_UP_SHARE = 0.05
 _SECONDS_BETWEEN_REPORTS = 5
 
@@ -65,6 +67,8 @@ def train(
     parameters = objective.parameters
     optimiser = Adam(parameters, settings.weight_decay, objective.adam_epsilon)
     dtype = product_type(settings, generator.device)
+    large = {name: own for name, own in parameters.items() if own.ndim > 1 and own.numel() >= LARGE}
+    weights = {name: TrainedWeight(own, dtype) for name, own in large.items()}
     curve: Curve = []
     best: Tensors = {}
     if checkpoints and (saved := checkpoints.latest):
@@ -80,7 +84,7 @@ def train(
         batches = _epoch(len(objective.rows), settings.batch_size, generator, len(curve))
         losses = []
         for batch in batches[: settings.updates - update]:
-            batch_loss, gradients = _differentiate(objective, batch, generator, dtype)
+            batch_loss, gradients = differentiate(objective, weights, batch, generator)
             optimiser.step(gradients, _learning_rate(settings, update))
             losses.append(batch_loss)
             update += 1
@@ -128,23 +132,24 @@ def _learning_rate(settings: Training, update: int) -> float:
     return settings.learning_rate * min(rising, falling, 1)
 
 
-def _differentiate(
-    objective: Objective, batch: Tensor, generator: Generator, dtype: torch.dtype
+def differentiate(
+    objective: Objective, weights: dict[str, TrainedWeight], batch: Tensor, generator: Generator
 ) -> tuple[Tensor, Tensors]:
-    """The loss and its gradients, with the weights cast to `dtype`."""
-    working = {
-        name: (tensor.to(dtype) if tensor.ndim > 1 else tensor).detach().requires_grad_()
-        for name, tensor in objective.parameters.items()
-    }
+    """The loss and its gradients. `weights` stand in for the parameters of their names."""
+    working = {name: own.detach().requires_grad_() for name, own in objective.parameters.items()}
+    for name, weight in weights.items():
+        weight.refresh()
+        working[name] = weight.working
     loss = objective.loss(working, batch, generator)
-    gradients = torch.autograd.grad(loss, list(working.values()))
-    return loss.detach(), dict(zip(working, gradients, strict=True))
+    found = torch.autograd.grad(loss, list(working.values()), allow_unused=True)
+    return loss.detach(), {
+        name: weights[name].gradient(own) if name in weights else own
+        for name, own in zip(working, found, strict=True)
+    }
 
 
 def product_type(settings: Training, device: torch.device) -> torch.dtype:
-    """bfloat16 where the processor multiplies it natively; elsewhere it is many times slower."""
-    native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
-    return torch.bfloat16 if native and settings.precision == "auto" else torch.float32
+    return fastest_type(device) if settings.precision == "auto" else torch.float32
 
 
 def _assign(parameters: Tensors, values: Tensors) -> None:

@@ -25,6 +25,19 @@ _STYLES = {
     "cae2_calibrated": ("#000000", "*", "★"),
     "rbm": ("#e69f00", "^", "▲"),
     "dbn2": ("#d55e00", "s", "■"),
+    # These appear in other figures than most of the above, so they can reuse the colours.
+    "plain": ("#009e73", "X", "✖"),
+    "sparse": ("#cc79a7", "P", "✚"),
+    "caeh1": ("#0072b2", "o", "●"),
+    "caeh2": ("#000000", "*", "★"),
+    "dae_gaussian": ("#d55e00", "s", "■"),
+    "dae_masking": ("#d55e00", "<", "◀"),
+    "dae_salt": ("#d55e00", ">", "▶"),
+    "dae_chain": ("#cc79a7", "P", "✚"),
+    "dae_walkback": ("#009e73", "X", "✖"),
+    "cae": ("#0072b2", "o", "●"),
+    "mtc": ("#d55e00", "s", "■"),
+    "mtc_unlabelled": ("#000000", "*", "★"),
 }
 _OTHER = ("#777777", "D", "◆")
 _MOST_MARKERS = 15
@@ -68,6 +81,15 @@ def cloud(real: np.ndarray, drawn: np.ndarray, name: str) -> Axes:
         x, y = points[:: 1 + len(points) // 1000].T
         sns.scatterplot(x=x, y=y, color=colour, s=6, linewidth=0, alpha=0.6, ax=axes)
     axes.set(title=display_name(name), xlabel="Component 1", ylabel="Component 2")
+    sns.despine(ax=axes)
+    return axes
+
+
+def plane(points: np.ndarray, title: str) -> Axes:
+    """Points (n, 2) in grey, on equal axes, for more to be drawn over."""
+    axes = Figure(_SIZE, layout="constrained").subplots()
+    axes.scatter(points[:, 0], points[:, 1], s=2, color="#bbbbbb", linewidths=0)
+    axes.set(title=title, xlabel="x₁", ylabel="x₂", aspect="equal")
     sns.despine(ax=axes)
     return axes
 

@@ -15,7 +15,7 @@ from contractive.names import NAMES
 
 def read_table(path: Path | str) -> pd.DataFrame:
     """Names stay text, even `NA` or `007`."""
-    names = dict.fromkeys(["dataset", "model", "sampler"], str)
+    names = dict.fromkeys(["dataset", "model", "reference", "sampler", "labels"], str)
     return pd.read_csv(path, dtype=names, keep_default_na=False, na_values=[""])
 
 
@@ -32,6 +32,9 @@ class Results:
 
     def table(self, name: str) -> pd.DataFrame:
         return read_table(self.files[name])
+
+    def arrays(self, key: str) -> dict[str, np.ndarray]:
+        return load_file(self.files[key])
 
     def datasets(self, having: str = "datasets") -> list["DatasetResults"]:
         """The data sets that have rows in a table."""
@@ -78,10 +81,8 @@ class DatasetResults:
 
     def published(self, table: str) -> pd.DataFrame:
         """What others reported on this data, by model."""
-        rows = self.results.table("published")
-        return rows[(rows["table"] == table) & (rows["dataset"] == self.facts["reader"])].set_index(
-            "model"
-        )
+        rows = self.results.table("published").set_index("model")
+        return rows[(rows["table"] == table) & (rows["dataset"] == self.facts["reader"])]
 
     def has(self, key: str) -> bool:
         return f"{self.name}/{key}" in self.results.files
@@ -90,4 +91,4 @@ class DatasetResults:
         return np.load(self.results.files[f"{self.name}/{sampler}"], mmap_mode="r")
 
     def arrays(self, key: str) -> dict[str, np.ndarray]:
-        return load_file(self.results.files[f"{self.name}/{key}"])
+        return self.results.arrays(f"{self.name}/{key}")

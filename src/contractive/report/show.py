@@ -38,15 +38,15 @@ def table(
 
 def verdicts(claims: pd.DataFrame, datasets: list[DatasetResults], caption: str) -> None:
     """A claim to a row and a data set to a column."""
-    titles = {data.name: data.title for data in datasets}
-    grid = claims.assign(Claim=claims["claim"].astype(str) + ". " + claims["statement"])
-    grid = grid.pivot_table("verdict", "Claim", "dataset", "first", sort=False).map(_MARKS.get)
-    grid.columns = [titles.get(name, display_name(name)) for name in map(str, grid)]
+    grid = claims.assign(Claim=_numbered(claims), verdict=claims["verdict"].map(_MARKS))
+    grid = grid.pivot_table("verdict", "Claim", "dataset", "first", sort=False)
+    grid.columns = _titles(grid.columns, datasets)
     table(grid.reset_index(), caption, datasets, kind="prose verdicts")
 
 
 def evidence(data: DatasetResults, caption: str) -> None:
-    claims = data.table("claims")
+    """For the paper's claims, by their numbers."""
+    claims = data.table("claims", chapter="paper")
     claims = claims[claims["verdict"] != "not tested"]
     rows = {
         "Claim": claims["claim"],
@@ -54,6 +54,28 @@ def evidence(data: DatasetResults, caption: str) -> None:
         "Evidence": claims["evidence"],
     }
     table(pd.DataFrame(rows), caption, [data], kind="prose")
+
+
+def findings(
+    claims: pd.DataFrame, datasets: list[DatasetResults], caption: str, *, evidence: bool = True
+) -> None:
+    """A row for each claim and data set that tests it."""
+    rows = {
+        "Claim": _numbered(claims),
+        "Data": _titles(claims["dataset"], datasets),
+        "Verdict": claims["verdict"].map(_MARKS),
+    }
+    rows |= {"Evidence": claims["evidence"]} if evidence else {}
+    table(pd.DataFrame(rows), caption, datasets, kind="prose findings" if evidence else "prose")
+
+
+def _numbered(claims: pd.DataFrame) -> pd.Series:
+    return claims["claim"].astype(str) + ". " + claims["statement"]
+
+
+def _titles(names: Iterable[str], datasets: list[DatasetResults]) -> list[str]:
+    titles = {data.name: data.title for data in datasets}
+    return [titles.get(name, display_name(name)) for name in names]
 
 
 def figure(

@@ -5,6 +5,7 @@ from itertools import islice
 
 from torch import Generator, Tensor
 
+from contractive.models.corruption import corrupt
 from contractive.models.rbm import sample_hidden, sample_visible
 from contractive.models.stack import Stack
 from contractive.tensors import bernoulli, normal, stream, thin
@@ -43,15 +44,26 @@ def gibbs_chain(stack: Stack, state: Tensor, generator: Generator) -> Chain:
         yield means
 
 
+def denoising_chain(
+    stack: Stack, state: Tensor, corruption: str, level: Step, generator: Generator
+) -> Chain:
+    """x̃ ~ C(x̃ | x), then x ~ P(x | x̃). It yields the pixel means of P, as the DBN does."""
+    while True:
+        means = stack.decode(stack.encode(corrupt(state, corruption, level, generator)))
+        state = bernoulli(means, generator)
+        yield means
+
+
 def start(
     kind: str, stack: Stack, state: Tensor, step_size: Step | None, generator: Generator
 ) -> Chain:
-    """The chain of this `kind`. Gibbs sampling takes no step size, and the others need one."""
+    """The chain of this `kind`. A denoising chain's kind is its corruption, and its step the level."""
     if kind == "gibbs":
         return gibbs_chain(stack, state, generator)
     assert step_size is not None
-    chain = {"jacobian": jacobian_chain, "isotropic": isotropic_chain}[kind]
-    return chain(stack, state, step_size, generator)
+    if chain := {"jacobian": jacobian_chain, "isotropic": isotropic_chain}.get(kind):
+        return chain(stack, state, step_size, generator)
+    return denoising_chain(stack, state, kind, step_size, generator)
 
 
 def step_size_for(length: float, kind: str, stack: Stack, rows: Tensor) -> float:

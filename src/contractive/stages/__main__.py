@@ -18,7 +18,8 @@ from pydantic import validate_call
 from safetensors import SafetensorError
 
 from contractive.errors import UserError
-from contractive.stages.job import Job, atomic
+from contractive.files import atomic
+from contractive.stages.job import Job
 
 log = logging.getLogger("contractive")
 

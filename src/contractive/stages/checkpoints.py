@@ -1,17 +1,22 @@
 """Keep a training's state in the job's scratch folder."""
 
+import json
 import logging
 import time
 import zipfile
+from collections.abc import Callable
 from io import BytesIO
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 
+from contractive.files import atomic
 from contractive.models.training import Checkpoints
-from contractive.stages.job import Job, atomic
+from contractive.stages.job import Job
 
 log = logging.getLogger(__name__)
+
+Result = TypeVar("Result")
 
 
 def checkpoints(job: Job, name: str = "training") -> Checkpoints:
@@ -41,3 +46,15 @@ def checkpoints(job: Job, name: str = "training") -> Checkpoints:
         log.debug("cannot read %s", path, exc_info=True)
     log.warning("%s is damaged, so training starts again", path)
     return Checkpoints(save)
+
+
+def remembered(job: Job, name: str, compute: Callable[[], Result]) -> Result:
+    """One part of a job, kept as JSON. It replaces the checkpoints whose names start with `name-`."""
+    path = job.scratch / f"{name}.json"
+    if not path.exists():
+        with atomic(path) as partial:
+            partial.write_text(json.dumps(compute()))
+        log.info("%s done", name)
+    for checkpoint in job.scratch.glob(f"{name}-*"):
+        checkpoint.unlink()
+    return json.loads(path.read_text())

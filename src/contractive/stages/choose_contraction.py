@@ -8,6 +8,7 @@ from contractive.evaluation.step_search import Search, choose
 from contractive.evaluation.strays import Reference
 from contractive.models import cae
 from contractive.models.stack import Stack
+from contractive.models.training import CURVE_ROWS
 from contractive.settings import CAE, ContractionSearch
 from contractive.stages.checkpoints import checkpoints
 from contractive.stages.job import Job
@@ -45,7 +46,12 @@ def choose_contraction(
                 checkpoints(job, f"{factor}-{depth}"),
             )
             stack, _ = cae.fit(
-                stack, train, thin(valid, 500), layer.model_copy(update=changes), generator, saved
+                stack,
+                train,
+                thin(valid, CURVE_ROWS),
+                layer.model_copy(update=changes),
+                generator,
+                saved,
             )
         search = Search(
             "jacobian", stack, valid, reference, settings, stream(seed, "pilot", job.device)

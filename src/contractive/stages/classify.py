@@ -1,8 +1,7 @@
 """Table 3: one model's test error in each fold, after a search on that fold's validation rows."""
 
-import json
-import logging
 from collections.abc import Iterator
+from functools import partial
 from itertools import product
 from pathlib import Path
 
@@ -11,14 +10,12 @@ import torch
 from contractive.data.dataset import FOLDS, Role, stratified_folds
 from contractive.models.classifier import Classifier, Labelled, fit
 from contractive.settings import Classification, Network
-from contractive.stages.checkpoints import checkpoints
-from contractive.stages.job import Job, atomic
+from contractive.stages.checkpoints import checkpoints, remembered
+from contractive.stages.job import Job
 from contractive.stages.loading import Rows
 from contractive.stages.tables import write_rows
 from contractive.storage import Model
 from contractive.tensors import stream
-
-log = logging.getLogger(__name__)
 
 
 def classify(
@@ -47,7 +44,14 @@ def classify(
         for number, network in enumerate(_grid(settings, units)):
             generator = stream(seed, f"fold {fold}", job.device)
             classifier = Classifier.initial(train.rows, units, classes, generator, stack)
-            fit(classifier, train, valid, network, generator, checkpoints(job, f"{fold}-{number}"))
+            fit(
+                classifier,
+                train,
+                valid,
+                network,
+                generator,
+                checkpoints(job, f"fold {fold}-{number}"),
+            )
             trials.append((classifier.error(valid), network, classifier))
         validation_error, network, best = min(trials, key=lambda trial: trial[0])
         choice = network.model_dump(include={"learning_rate", "dropout"})
@@ -58,15 +62,7 @@ def classify(
         } | choice
 
     roles = _roles(rows)
-    finished = [job.scratch / f"fold-{fold}.json" for fold in range(FOLDS)]
-    for fold, path in enumerate(finished):
-        if not path.exists():
-            with atomic(path) as partial:
-                partial.write_text(json.dumps(run(fold)))
-            log.info("fold %d of %d done", fold + 1, FOLDS)
-        for checkpoint in job.scratch.glob(f"{fold}-*"):
-            checkpoint.unlink()
-    write_rows(errors, [json.loads(path.read_text()) for path in finished])
+    write_rows(errors, [remembered(job, f"fold {n}", partial(run, n)) for n in range(FOLDS)])
 
 
 def _roles(rows: Rows) -> torch.Tensor:

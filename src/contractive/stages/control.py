@@ -5,9 +5,10 @@ from pathlib import Path
 import numpy as np
 
 from contractive.evaluation.distances import k_means
+from contractive.products import product
 from contractive.stages.job import Job
 from contractive.stages.loading import Rows
-from contractive.tensors import normal, product, shuffled, stream, thin
+from contractive.tensors import normal, shuffled, stream, thin
 
 _ROWS_PER_CENTRE = 5
 

@@ -5,12 +5,11 @@ from pathlib import Path
 from contractive.data.dataset import Description
 from contractive.evaluation import sensitivity as measure
 from contractive.evaluation.uncertainty import Estimate
-from contractive.models.classifier import Classifier, Labelled, fit
 from contractive.models.stack import Stack
-from contractive.settings import Network, Sensitivity
-from contractive.stages.checkpoints import checkpoints
+from contractive.settings import Sensitivity
 from contractive.stages.job import Job
 from contractive.stages.loading import Rows
+from contractive.stages.probing import probe_error
 from contractive.stages.tables import write_rows
 from contractive.storage import Model
 from contractive.tensors import stream
@@ -54,19 +53,8 @@ def deform(
     write_rows(by_strength, results)
 
     errors = {
-        name: _probe(job, name, stack, rows, part, settings.probe, seed)
+        name: probe_error(job, name, stack, rows, part, settings.probe, seed)
         for name, stack in stacks.items()
     }
     stated = [row for row in results if row["strength"] == settings.strength]
     write_rows(table, [row | {"probe_error": errors[str(row["model"])]} for row in stated])
-
-
-def _probe(
-    job: Job, name: str, stack: Stack, rows: Rows, part: str, settings: Network, seed: int
-) -> float:
-    train, valid, scored = (
-        Labelled(stack.encode(rows[each]), rows.classes(each)) for each in ("train", "valid", part)
-    )
-    generator = stream(seed, "probe", job.device)
-    initial = Classifier.initial(train.rows, settings.units, int(train.labels.max()) + 1, generator)
-    return fit(initial, train, valid, settings, generator, checkpoints(job, name)).error(scored)

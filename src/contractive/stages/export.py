@@ -9,4 +9,5 @@ from contractive.storage import Model
 
 
 def export(job: Job, exported: Path, /, *, trained: Path, steps: Path | None) -> None:
-    replace(Model.load(trained), step_size=chosen_step_size(steps)).save(exported)
+    model = Model.load(trained)
+    replace(model, step_size=chosen_step_size(steps) or model.step_size).save(exported)

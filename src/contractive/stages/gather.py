@@ -8,10 +8,11 @@ from contractive.stages.tables import write_rows
 
 Labels = dict[str, str | int | float]
 
-# The promised columns of the tables that a study may have no rows for.
+# The promised first columns, which a table has even without rows.
 _COLUMNS = {
     "sensitivity": ["dataset", "model", "sensitivity", "difference", "standard_error"],
     "classification": ["dataset", "model", "fold", "error"],
+    "tangent_classifier": ["dataset", "model", "labels", "seed", "error"],
 }
 
 

@@ -39,6 +39,9 @@ class Rows:
             return self[f"{part}_labels"].long()
         return nearest(self[part], self._clusters)
 
+    def labelled(self, part: str) -> tuple[Tensor, Tensor]:
+        return self[part], self.classes(part)
+
     @cached_property
     def _clusters(self) -> Tensor:
         rows = thin(self["train"], 10_000)

@@ -36,7 +36,8 @@ def sample(
     seed: int,
 ) -> None:
     """`samples` is the first single chain; `others` has the rest, and the pooled short chains."""
-    stack, step_size = Model.load(trained, job.device).stack, chosen_step_size(steps)
+    model = Model.load(trained, job.device)
+    stack, step_size = model.stack, chosen_step_size(steps) or model.step_size
     generator = stream(seed, "sample", job.device)
 
     noise = uniform((sampling.chains, stack.width), generator)

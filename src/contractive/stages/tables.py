@@ -16,6 +16,12 @@ def write_rows(
         writer.writerows(rows)
 
 
+def write_columns(path: Path, columns: Mapping[str, Any]) -> None:
+    """From arrays or tensors of one length."""
+    rows = zip(*(column.tolist() for column in columns.values()), strict=True)
+    write_rows(path, [dict(zip(columns, row, strict=True)) for row in rows])
+
+
 def chosen_row(search: Path) -> dict[str, str]:
     with search.open(newline="", encoding="utf-8") as file:
         return next(row for row in csv.DictReader(file) if row["chosen"] == "True")

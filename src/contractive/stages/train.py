@@ -8,14 +8,13 @@ from pydantic import ImportString
 from contractive import settings
 from contractive.data.dataset import Description
 from contractive.models.stack import Stack
+from contractive.models.training import CURVE_ROWS
 from contractive.stages.checkpoints import checkpoints
 from contractive.stages.job import Job
 from contractive.stages.loading import Rows
 from contractive.stages.tables import chosen_row, write_rows
 from contractive.storage import Model
 from contractive.tensors import stream, thin
-
-_HELD_OUT_ROWS = 500
 
 
 def train(
@@ -28,6 +27,7 @@ def train(
     data: Path,
     below: Path | None,
     model: settings.Model,
+    chain: str,
     contractions: Path | None,
     seed: int,
 ) -> None:
@@ -38,11 +38,11 @@ def train(
     base = Model.load(below, job.device) if below else Model(Stack([]))
     # Keyed by depth and not by name, so that CAE-2 and CAE-2p start from the same weights.
     generator = stream(seed, f"layer {len(base.stack.layers)}", job.device)
-    held_out = thin(rows["valid"], _HELD_OUT_ROWS)
+    held_out = thin(rows["valid"], CURVE_ROWS)
     stack, points = learner.fit(
         base.stack, rows["train"], held_out, model, generator, checkpoints(job)
     )
     history = [*base.settings, model.model_dump() | {"seed": seed}]
-    chain = "gibbs" if model.kind == "rbm" else "jacobian"
-    Model(stack, history, description.image_shape, description.scaling, chain).save(trained)
+    level = model.corruption.level if model.kind == "dae" else None
+    Model(stack, history, description.image_shape, description.scaling, chain, level).save(trained)
     write_rows(curve, points)

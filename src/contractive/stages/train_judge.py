@@ -19,7 +19,7 @@ def train_judge(
     job: Job, judge: Path, summary: Path, /, *, data: Path, settings: Network, seed: int
 ) -> None:
     rows, generator = Rows(data, job.device), stream(seed, "judge", job.device)
-    train, valid = (Labelled(rows[part], rows.classes(part)) for part in ("train", "valid"))
+    train, valid = (Labelled(*rows.labelled(part)) for part in ("train", "valid"))
     classes = int(max(train.labels.max(), valid.labels.max())) + 1
     initial = Classifier.initial(train.rows, settings.units, classes, generator)
     trained = fit(

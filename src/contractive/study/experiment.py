@@ -6,8 +6,10 @@ from typing import Any
 
 from contractive.data.sources import TFD_FILE, candidates, first_file
 from contractive.settings import Definition, Model, Sampler, StepSearch
-from contractive.study.config import CONTROLS
+from contractive.study.checks import CONTROLS, chains_of
 from contractive.study.fingerprint import file_digest
+
+Parts = list[tuple[dict[str, Any], Path]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,8 +75,8 @@ class Experiment:
         """A sampler of the config, or the own chain of the model of that name."""
         if name in self.settings.samplers:
             return self.settings.samplers[name]
-        return Sampler(
-            model=name, chain="gibbs" if self.settings.models[name].kind == "rbm" else "jacobian"
+        return Sampler.model_validate(
+            {"model": name, "chain": chains_of(self.settings.models[name])[0]}
         )
 
     def search(self, sampler: str) -> StepSearch:
@@ -82,9 +84,9 @@ class Experiment:
         return self.settings.step_search.model_copy(update=own)
 
     def steps(self, sampler: str) -> Path | None:
-        """The step-size search, for the samplers that have a step size."""
-        fixed = sampler in CONTROLS or self.sampler(sampler).chain == "gibbs"
-        return None if fixed else self.part("steps", sampler)
+        """The step-size search, for the samplers whose training does not fix their step."""
+        free = sampler not in CONTROLS and self.sampler(sampler).chain in {"jacobian", "isotropic"}
+        return self.part("steps", sampler) if free else None
 
     def samples(self, sampler: str) -> Path:
         return self.folder / "samples" / f"{sampler}.npy"
@@ -92,6 +94,10 @@ class Experiment:
     def other_samples(self, sampler: str) -> Path | None:
         drawn = sampler in self.settings.samplers
         return self.folder / "chains" / f"{sampler}.safetensors" if drawn else None
+
+    def pictured(self, names: list[str]) -> list[str]:
+        """These files of real rows, unless they are photographs of people: no notebook gets those."""
+        return [] if self.settings.data.reader in {"fer2013", "tfd"} else names
 
     def part(self, table: str, name: str = "all") -> Path:
         return self.folder / "parts" / table / f"{name}.csv"
@@ -108,7 +114,7 @@ class Experiment:
             used += section.models if section else []
         return sorted({name for model in used for name in self.lineage(model)})
 
-    def parts(self, table: str) -> list[tuple[dict[str, Any], Path]]:
+    def parts(self, table: str) -> Parts:
         """This experiment's files of rows for `table`, each with its labels."""
         settings, labels = self.settings, {"dataset": self.dataset} | self.labels
         match table:
@@ -130,12 +136,10 @@ class Experiment:
             case "steps":
                 column, names = "sampler", [name for name in self.samplers if self.steps(name)]
             case "ranks":
-                column, names = (
-                    "sampler",
-                    [n for n in self.samplers if self.sampler(n).chain == "jacobian"],
-                )
+                column = "sampler"
+                names = [name for name in self.samplers if self.sampler(name).chain == "jacobian"]
             case "mixing" | "traces" | "arrivals":
                 column, names = "sampler", self.samplers
             case _:
-                raise KeyError(table)
+                return []
         return [(labels | {column: name}, self.part(table, name)) for name in names]

@@ -1,9 +1,12 @@
 """What the machine offers to jobs."""
 
+import platform
+import re
 import shutil
 import subprocess
 import sys
 from functools import cache
+from pathlib import Path
 
 _MOST_THREADS = 4  # matrices of this size gain more from jobs side by side
 
@@ -21,3 +24,10 @@ def gpus(device: str) -> int:
 
 def threads(cores: int) -> int:
     return min(_MOST_THREADS, max(1, cores // 2))
+
+
+def processor() -> str:
+    """Its name on Linux, and elsewhere its architecture."""
+    described = Path("/proc/cpuinfo")
+    named = described.exists() and re.search(r"model name\s*: (.+)", described.read_text())
+    return named[1] if named else platform.machine()

@@ -12,7 +12,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from contractive.stages.job import atomic
+from contractive.files import atomic
 from contractive.study.fingerprint import code_digest, digest, file_digest
 
 
@@ -32,8 +32,8 @@ class Source:
 
 def job_inputs(
     stage: str, folder: Path, keys: list[str], name: str, arguments: dict[str, Any]
-) -> list[str]:
-    """The job file for calling `stage` with `arguments`, followed by every Path among them."""
+) -> dict[str, str | list[str]]:
+    """The `job` file for calling `stage` with `arguments`, and the `files`: each Path among them."""
     inputs, modules, contents = [], [f"contractive.stages.{stage}"], []
 
     def encode(value: object) -> object:
@@ -58,4 +58,4 @@ def job_inputs(
         call = {"stage": stage, "name": name, "inputs": inputs, "arguments": json.loads(encoded)}
         with atomic(path) as partial:
             partial.write_text(json.dumps(call, indent=1))
-    return [str(path), *dict.fromkeys(inputs)]
+    return {"job": str(path), "files": list(dict.fromkeys(inputs))}

@@ -11,8 +11,9 @@ from typing import Any
 import yaml
 
 from contractive.errors import UserError
-from contractive.stages.job import atomic
-from contractive.study.config import RESERVED, merge, refuse_repeated_keys
+from contractive.files import atomic
+from contractive.study.checks import RESERVED
+from contractive.study.config import merge, refuse_repeated_keys
 from contractive.study.fingerprint import digest
 from contractive.study.plan import Plan
 

@@ -5,8 +5,10 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from contractive.study.config import ConfigError, define, load, nest
-from contractive.study.experiment import Experiment
+from contractive.study.checks import ConfigError, check_known, check_lesson
+from contractive.study.config import define, load, merge, nest
+from contractive.study.experiment import Experiment, Parts
+from contractive.study.lecture import LectureExperiment
 
 
 class Plan:
@@ -23,20 +25,36 @@ class Plan:
         self.seeds = list(self._seeds())
         self.sweep = list(self._sweep())
         self.trials = list(self._trials())
+        self.lecture = list(self._lecture())
+        self.experiments |= {run.folder: run for run in self.lecture}
 
     def scope(self, folder: Path) -> list[Experiment]:
         """The experiments whose rows the tables under `folder` hold."""
-        return self.paper if folder == self.root else [self.repeated, *self.seeds]
+        return self.paper if folder == self.root else [self.repeated, *self.seeds, *self.lecture]
 
-    def parts(self, folder: Path, table: str) -> list[tuple[dict[str, Any], Path]]:
+    def parts(self, folder: Path, table: str) -> Parts:
         """The files of rows that make up a table under `folder`, each with its labels."""
         if table == "sweep":
             return [part for run in self.sweep for part in run.parts("sensitivity")]
+        if table in {"scores", "langevin"}:
+            return [
+                ({"dataset": "spiral", "noise": noise}, self.spiral / table / f"{noise}.csv")
+                for noise in self.spiral_noises
+            ]
         return [
             (labels if folder == self.root else labels | {"seed": run.settings.seed}, path)
             for run in self.scope(folder)
             for labels, path in run.parts(table)
         ]
+
+    @property
+    def spiral(self) -> Path:
+        return self.root / "extended/spiral"
+
+    @property
+    def spiral_noises(self) -> list[float]:
+        lecture = self.study.lecture
+        return sorted(set(lecture.spiral.noises)) if lecture and self.lecture else []
 
     def _base(self, dataset: str | None) -> Experiment:
         return self.experiments[self.root / (dataset or self.study.datasets[0])]
@@ -78,6 +96,22 @@ class Plan:
                 )
         if len(counts) > 1:
             raise ConfigError("tune.grids", "each sampler must get the same number of trials")
+
+    def _lecture(self) -> Iterator[LectureExperiment]:
+        """Its settings are for one data set, so `extended` on any other goes without it."""
+        if not (lecture := self.study.lecture):
+            return
+        check_known("lecture.dataset", [lecture.dataset], self.study.definitions)
+        others = sorted(lecture.elsewhere)
+        check_known("lecture.elsewhere", others, self.study.definitions.keys() - {lecture.dataset})
+        if lecture.dataset != self.repeated.dataset:
+            return
+        for dataset in [lecture.dataset, *others]:
+            lesson, base = lecture.elsewhere.get(dataset, lecture), self._base(dataset)
+            written = merge(self._config, self._config["definitions"][dataset])["models"]
+            where = "lecture." if lesson is lecture else f"lecture.elsewhere.{dataset}."
+            check_lesson(lesson, base.settings.models, written.keys() - base.settings.models, where)
+            yield LectureExperiment.on(base, self.root / "extended/lecture" / dataset, lesson)
 
     def _vary(
         self, base: Experiment, name: str, changes: dict[str, Any], labels: dict[str, Any]

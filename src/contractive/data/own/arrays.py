@@ -21,7 +21,7 @@ _LABEL_WORDS = re.compile(r"labels?|targets?|(?<![a-z])y(?![a-z])", re.IGNORECAS
 
 def read_numpy(path: Path) -> Raw:
     try:
-        loaded = np.load(path, mmap_mode="r")
+        loaded = np.load(path, mmap_mode="c")
         if isinstance(loaded, np.ndarray):
             return from_array(loaded)
         with loaded:

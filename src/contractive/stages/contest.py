@@ -1,0 +1,68 @@
+"""What the lecture's classifiers share: draws of labels, a search, and one look at the test rows."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from contractive.errors import UserError
+from contractive.models.classifier import Labelled, balanced_draw
+from contractive.settings import Labels
+from contractive.stages.checkpoints import remembered
+from contractive.stages.job import Job
+from contractive.stages.loading import Rows
+from contractive.stages.tables import write_rows
+from contractive.tensors import stream, thin
+
+# From a draw's seed, a trial's number, the labelled training rows' indices and the validation
+# rows, to a function that gives the class of each row.
+Learner = Callable[[int, int, Tensor, Labelled], Callable[[Tensor], Tensor]]
+
+
+def contest(
+    job: Job,
+    errors: Path,
+    mistakes: Path,
+    rows: Rows,
+    count: int | None,
+    settings: Labels,
+    seed: int,
+    trials: Sequence[dict[str, Any]],
+    learn: Learner,
+) -> None:
+    """Write each draw's test error, and which test rows it gets wrong, (draws, n)."""
+    labels = rows.classes("train")
+    if (count := count or len(labels)) > len(labels):
+        raise UserError(f"lecture: a task asks for {count:,} labels, of {len(labels):,}")
+    valid = Labelled(*(thin(own, settings.validation_labels) for own in rows.labelled("valid")))
+    test = Labelled(*rows.labelled("test"))
+
+    def run(draw: int) -> dict[str, Any]:
+        chosen = balanced_draw(labels, count, stream(draw, "labels", job.device))
+        tried = [learn(draw, number, chosen, valid) for number in range(len(trials))]
+        scores = [_percentage(predict(valid.rows) != valid.labels) for predict in tried]
+        best = scores.index(min(scores))
+        wrong = tried[best](test.rows) != test.labels
+        return {
+            "labels": count,
+            "seed": draw,
+            "error": _percentage(wrong),
+            "validation_error": scores[best],
+            "validation_labels": len(valid.labels),
+            "trials": len(trials),
+            **trials[best],
+            "wrong": wrong.tolist(),
+        }
+
+    draws = range(seed, seed + settings.draws)
+    results = [remembered(job, f"draw {draw}", partial(run, draw)) for draw in draws]
+    np.save(mistakes, [result.pop("wrong") for result in results])
+    write_rows(errors, results)
+
+
+def _percentage(wrong: Tensor) -> float:
+    return 100 * int(torch.count_nonzero(wrong)) / len(wrong)

@@ -1,0 +1,118 @@
+"""What a schema cannot check: that the names in a config refer to things that fit."""
+
+from collections.abc import Iterable, Mapping
+
+from contractive.errors import UserError
+from contractive.settings import CAE, Lecture, Lesson, Model, Protocol
+
+CONTROLS = ["training", "kmeans", "gaussian"]
+LINEAR_REFERENCES = ["pca", "local_pca"]
+RESERVED = {
+    "study": {"published"},
+    "definitions": {
+        "tables",
+        "chapters",
+        "logs",
+        "report.html",
+        "overlay.yaml",
+        "extended",
+        "tune",
+    },
+    "samplers": {*CONTROLS, "held_out"},
+    "models": {"pixels", "linear", "mlp", *LINEAR_REFERENCES},
+}
+
+
+class ConfigError(UserError):
+    def __init__(self, key: str, problem: str) -> None:
+        super().__init__(f"config error: {key}: {problem}")
+
+
+def chains_of(model: Model) -> list[str]:
+    """The chains that can sample `model`, its own first."""
+    if model.kind == "dae":
+        return [model.corruption.kind]
+    return ["gibbs"] if model.kind == "rbm" else ["jacobian", "isotropic"]
+
+
+def check_protocol(protocol: Protocol, where: str) -> None:
+    models = protocol.models
+    _check_models(models, where)
+    check_free("samplers", protocol.samplers, where)
+    for name, sampler in protocol.samplers.items():
+        fitting = [other for other in models if sampler.chain in chains_of(models[other])]
+        check_known(f"{where}samplers.{name}.model", [sampler.model], fitting)
+        if name in models and (sampler.model != name or sampler.chain == "isotropic"):
+            raise ConfigError(
+                f"{where}samplers.{name}", "has a model's name, so must be that model's own chain"
+            )
+    if search := protocol.contraction_search:
+        fitting = [name for name, model in models.items() if model.kind == "cae"]
+        check_known(f"{where}contraction_search.model", [search.model], fitting)
+        first_layers = [m for m in models.values() if isinstance(m, CAE) and not m.below]
+        if not all(model.contraction for model in first_layers):
+            raise ConfigError(
+                f"{where}contraction_search", "cannot scale a contraction of 0: set it to null"
+            )
+    if sensitivity := protocol.sensitivity:
+        check_known(f"{where}sensitivity.models", sensitivity.models, models)
+        check_known(f"{where}sensitivity.reference", [sensitivity.reference], sensitivity.models)
+    if classification := protocol.classification:
+        check_known(f"{where}classification.models", classification.models, models)
+
+
+def check_lesson(
+    lesson: Lesson, inherited: Mapping[str, Model], removed: set[str], where: str
+) -> None:
+    """`inherited` are the models of its data set's definition, which has `removed` others."""
+    models = {**inherited, **lesson.models}
+    known = removed | models.keys()
+    _check_models(models, where)
+    check_known(f"{where}tangents.model", [lesson.tangents.model], models)
+    counts = [size for task in lesson.tasks.values() for size in task.sizes]
+    check_known(f"{where}tasks", counts, counts)
+    for name, task in lesson.tasks.items():
+        key = f"{where}tasks.{name}.classifiers"
+        if len({len(own.trials) for own in task.classifiers.values()}) > 1:
+            raise ConfigError(key, "each must get the same number of trials")
+        for label, own in task.classifiers.items():
+            if own.kind == "network":
+                check_known(f"{key}.{label}.model", [own.model], known)
+    if isinstance(lesson, Lecture):
+        denoisers = [name for name, model in models.items() if model.kind == "dae"]
+        check_known(f"{where}features.models", lesson.features.models, known)
+        check_known(f"{where}denoising.models", lesson.denoising.models, denoisers)
+        check_known(f"{where}denoising.samplers", lesson.denoising.samplers, denoisers)
+
+
+def _check_models(models: Mapping[str, Model], where: str) -> None:
+    check_free("models", models, where)
+    for name, model in models.items():
+        key, base = f"{where}models.{name}", "rbm" if model.kind == "rbm" else "cae"
+        if model.kind == "dae" and model.below:
+            raise ConfigError(f"{key}.below", "a denoising auto-encoder has one layer")
+        check_known(f"{key}.below", [model.below], [m for m in models if models[m].kind == base])
+        if model.kind == "cae" and model.invariance and not model.below:
+            raise ConfigError(f"{key}.invariance", "needs a layer below")
+        if model.kind == "rbm" and model.visible_noise and model.below:
+            raise ConfigError(f"{key}.visible_noise", "is for the first layer only")
+    for name in models:
+        reached: str | None = name
+        for _ in models:
+            reached = reached and models[reached].below
+        if reached:
+            raise ConfigError(f"{where}models.{name}.below", "leads round in a circle")
+
+
+def check_known(key: str, names: Iterable[str | None], known: Iterable[str]) -> None:
+    named, known = [name for name in names if name is not None], sorted(known)
+    for name in named:
+        if name not in known:
+            raise ConfigError(key, f"{name!r} is not one of {', '.join(known)}")
+        if named.count(name) > 1:
+            raise ConfigError(key, f"{name!r} is listed twice")
+
+
+def check_free(key: str, names: Iterable[str], where: str) -> None:
+    if taken := RESERVED[key] & {name.lower() for name in names}:
+        raise ConfigError(where + key, f"the name {min(taken)!r} is reserved")

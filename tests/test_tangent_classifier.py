@@ -1,0 +1,121 @@
+"""The Manifold Tangent Classifier, its baselines and its linear references."""
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.datasets import load_digits
+from sklearn.decomposition import PCA
+from sklearn.neighbors import KNeighborsClassifier
+from support import explicit_jacobian, random_stack
+
+from contractive.evaluation import baselines, pca
+from contractive.evaluation.spectrum import effective_dimension
+from contractive.evaluation.tangents import captured_share
+from contractive.models.classifier import Classifier, Labelled, balanced_draw
+from contractive.models.tangent_classifier import TangentObjective, propagate
+from contractive.tensors import normal, stream
+
+
+def network(sizes, rows, generator):
+    stack = random_stack([rows.shape[1], *sizes], generator, torch.float32)
+    return Classifier.initial(rows, sizes, 3, generator, stack)
+
+
+@given(st.lists(st.integers(1, 7), max_size=3), st.integers(0, 99))
+def test_propagation_is_the_jacobian_of_the_probabilities(sizes, seed):
+    generator = stream(seed, "test")
+    rows, directions = normal((2, 4, 5), generator)
+    classifier = network(sizes, rows, generator)
+    logits, changes = propagate(classifier, rows, directions)
+    torch.testing.assert_close(logits, classifier.outputs(rows))
+    for row, direction, change in zip(rows, directions, changes, strict=True):
+        matrix = explicit_jacobian(lambda x: classifier.outputs(x).softmax(1), row)
+        torch.testing.assert_close(change, matrix @ direction)
+
+
+@pytest.mark.parametrize("unlabelled", [False, True])
+def test_the_expected_loss_and_gradient_penalise_every_tangent(unlabelled, generator):
+    points, tangents = normal((4, 5), generator), normal((4, 2, 5), generator)
+    classifier, places, labels = (
+        network([6], points, generator),
+        torch.tensor([3, 1]),
+        torch.tensor([0, 2]),
+    )
+    leaves = [tensor.requires_grad_() for tensor in classifier.parameters.values()]
+    objective = TangentObjective(
+        rows=points[places],
+        labels=labels,
+        parameters=classifier.parameters,
+        classifier=classifier,
+        held_out=None,
+        points=points,
+        tangents=tangents,
+        places=places,
+        weight=100,
+        unlabelled=unlabelled,
+    )
+    found = objective.loss(classifier.parameters, torch.arange(2).repeat(50_000), generator)
+
+    jacobians = [explicit_jacobian(lambda x: classifier.outputs(x).softmax(1), x) for x in points]
+    penalties = (torch.stack(jacobians) @ tangents.mT).square().sum((1, 2))
+    penalty = (
+        (penalties[places].mean() + penalties.mean()) / 2
+        if unlabelled
+        else penalties[places].mean()
+    )
+    expected = (
+        -classifier.outputs(points[places]).log_softmax(1)[[0, 1], labels].mean() + 100 * penalty
+    )
+    torch.testing.assert_close(found, expected, rtol=0.02, atol=0)
+    for ours, theirs in zip(
+        *(torch.autograd.grad(own, leaves) for own in (found, expected)), strict=True
+    ):
+        assert (ours - theirs).norm() < 0.03 * theirs.norm()
+
+
+@given(st.integers(1, 60), st.integers(0, 99))
+def test_a_draw_of_labels_is_even_across_classes_and_has_no_repeats(count, seed):
+    labels = torch.tensor([0] * 100 + [1] * 20 + [2] * 30)
+    chosen = balanced_draw(labels, count, stream(seed, "labels"))
+    assert len(chosen.unique()) == count
+    assert np.ptp(labels[chosen].bincount(minlength=3).numpy()) <= 1
+
+
+@pytest.mark.parametrize("neighbours", [1, 3, 5])
+def test_knn_is_scikit_learns(neighbours, generator):
+    rows, labels = normal((300, 40), generator), torch.arange(200) % 2
+    expected = KNeighborsClassifier(neighbours).fit(rows[:200], labels).predict(rows[200:])
+    assert baselines.knn(Labelled(rows[:200], labels), neighbours)(rows[200:]).tolist() == list(
+        expected
+    )
+
+
+def test_the_svm_reads_digits():
+    rows, labels = map(torch.tensor, load_digits(return_X_y=True))
+    predict = baselines.svm(Labelled(rows[::2].float(), labels[::2]), 10)
+    assert (predict(rows[1::2].float()) == labels[1::2]).float().mean() > 0.97
+
+
+def test_components_are_scikit_learns(generator):
+    rows = normal((200, 8), generator) * torch.arange(1, 9) + 5
+    expected = PCA(0.9).fit(rows).components_
+    np.testing.assert_allclose(
+        np.abs(pca.components(rows, 0.9).numpy() @ expected.T), np.eye(len(expected)), atol=1e-3
+    )
+
+
+def test_local_pca_finds_the_tangents_of_a_circle():
+    angles = torch.linspace(0, 6.28, 1000)
+    circle, along = (
+        torch.stack([angles.cos(), angles.sin()], 1),
+        torch.stack([-angles.sin(), angles.cos()], 1),
+    )
+    found = pca.local_tangents(circle, circle[::100], 1, 11)
+    assert captured_share(found, 3 * along[::100]).min() > 0.999
+    assert captured_share(found, circle[::100]).max() < 0.001
+
+
+def test_the_effective_dimension_counts_equal_values():
+    assert effective_dimension(torch.tensor([[2.0, 2, 2, 0], [5, 0, 0, 0]])).tolist() == [3, 1]

@@ -3,7 +3,7 @@ THREADS ?= 1
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: demo paper test test-end-to-end test-slow bench lint format
+.PHONY: demo paper test test-end-to-end test-slow bench publish compare lint format
 
 demo: $(READY)
 	$(BIN)/contractive run --demo
@@ -22,6 +22,12 @@ test-slow: $(READY)
 
 bench: $(READY)
 	OMP_NUM_THREADS=$(THREADS) $(BIN)/python benchmarks/speed.py
+
+publish: $(READY)
+	$(BIN)/contractive publish
+
+compare: $(READY)
+	$(BIN)/contractive compare
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -16,6 +16,15 @@ include: "workflow/rules/lecture.smk"
 include: "workflow/rules/report.smk"
 
 
+# Too brief to be worth a cluster's queue.
+localrules:
+    converge,
+    export,
+    gather,
+    judge_claims,
+    pair,
+
+
 rule paper:
     """Every figure and table of the paper, with a verdict on each claim."""
     default_target: True
@@ -28,6 +37,7 @@ rule extended:
     """A longer report, with the lecture's chapters, repeated seeds and a sweep."""
     input:
         plan.root / "extended/report.html",
+        plan.root / "extended/samples.png",
 
 
 rule tune:

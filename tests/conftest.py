@@ -1,5 +1,3 @@
-import shutil
-
 import pytest
 import torch
 from hypothesis import settings
@@ -31,14 +29,12 @@ def finished(tmp_path_factory):
 
 @pytest.fixture
 def study(finished, tmp_path):
-    return Checkout(shutil.copytree(finished.root, tmp_path / "study"))
+    return finished.copy(tmp_path / "study")
 
 
 @pytest.fixture(scope="session")
 def extended(finished, tmp_path_factory):
     """The same study after `extended`, for the end-to-end tests."""
-    checkout = Checkout(
-        shutil.copytree(finished.root, tmp_path_factory.mktemp("extended") / "study")
-    )
+    checkout = finished.copy(tmp_path_factory.mktemp("extended") / "study")
     checkout.snakemake("extended")
     return checkout

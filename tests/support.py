@@ -73,8 +73,11 @@ class Checkout:
     def results(self):
         return self.root / "results/tiny"
 
-    def table(self, name):
-        return pd.read_csv(self.results / "tables" / f"{name}.csv")
+    def copy(self, root):
+        return Checkout(shutil.copytree(self.root, root))
+
+    def table(self, name, scope=""):
+        return pd.read_csv(self.results / scope / "tables" / f"{name}.csv")
 
     def start(self, *arguments, **options):
         command = [

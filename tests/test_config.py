@@ -115,3 +115,42 @@ def test_a_study_can_do_without_the_baselines():
     }
     plan = Plan(config(**removed, **{"sensitivity.models": ["cae2", "cae2p"]}))
     assert plan.paper[0].models == ["cae1", "cae2", "cae2_calibrated", "cae2p"]
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "message"),
+    [
+        ("lecture.models.plain.unit", 5, "lecture.models.plain.unit: unknown key"),
+        ("lecture.models.caeh2.below", "dae_salt", "lecture.models.caeh2.below: 'dae_salt' is not"),
+        ("lecture.tangents.model", "caeh9", "lecture.tangents.model: 'caeh9' is not"),
+        ("lecture.denoising.samplers", ["plain"], "lecture.denoising.samplers: 'plain' is not"),
+        ("lecture.features.models", ["plane"], "lecture.features.models: 'plane' is not"),
+        ("lecture.tasks.few.labels", [100, 100], "lecture.tasks: '100' is listed twice"),
+        ("lecture.tasks.all.classifiers.cae.learning_rates", [0.1], "the same number of trials"),
+        (
+            "lecture.tasks.all.classifiers.cae.rate",
+            1,
+            "lecture.tasks.all.classifiers.cae.rate: unknown",
+        ),
+        (
+            "lecture.elsewhere.covertype.models.caeh1.units",
+            0,
+            "covertype.models.caeh1.units: should",
+        ),
+    ],
+)
+def test_a_fault_in_the_lecture_names_its_key(key, value, message):
+    with pytest.raises(UserError, match=message):
+        Plan(config(**{key: value}))
+
+
+def test_the_lecture_runs_on_its_own_data_and_goes_without_removed_models():
+    assert [run.dataset for run in Plan(config()).lecture] == ["mnist", "covertype"]
+    assert not Plan(config(datasets=["silhouettes"])).lecture
+    assert not Plan(config(lecture=None)).lecture
+    removed = dict.fromkeys(
+        ["models.rbm", "models.dbn2", "samplers.rbm", "samplers.dbn2", "sensitivity"]
+    )
+    mnist, _ = Plan(config(**removed)).lecture
+    assert "rbm" not in mnist.described
+    assert "dbn2" not in mnist.classifiers("all")

@@ -6,7 +6,7 @@ import pytest
 from scipy.io import savemat
 from support import mirrored, tfd_variables
 
-from contractive.data import fer2013, mnist, silhouettes, tfd
+from contractive.data import covertype, fer2013, mnist, silhouettes, tfd
 from contractive.data.dataset import Role
 from contractive.data.scaling import fit_levelling, level
 from contractive.data.sources import DataError
@@ -119,3 +119,13 @@ def test_preprocessing_removes_brightness_with_a_gain_from_the_training_rows():
     brighter, flatter = level(train + 0.2, scaling), level(train / 2, scaling)
     np.testing.assert_allclose(brighter, level(train, scaling), atol=1e-5)
     assert (train.std(), flatter.std()) == pytest.approx((0.2, 0.1), abs=0.002)
+
+
+def test_covertype_is_class_two_against_the_rest_in_a_split_without_overlap():
+    table = np.c_[np.arange(700), np.arange(700) % 7 * 10, np.arange(700) % 7 + 1]
+    data = covertype.arrange(table, Split(held_out=100))
+    parts = {name: getattr(data, name) for name in ("train", "valid", "test")}
+    assert [rows.shape for rows in parts.values()] == [(500, 2), (100, 2), (100, 2)]
+    assert not set(data.train[:, 0]) & {*data.valid[:, 0], *data.test[:, 0]} - {0, 1}
+    for name, rows in parts.items():
+        assert (getattr(data, f"{name}_labels") == np.isclose(rows[:, 1], 1 / 6)).all()

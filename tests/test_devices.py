@@ -1,7 +1,6 @@
 """Device placement without a card, and agreement with the CPU where there is one."""
 
 import json
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -33,7 +32,7 @@ def jobs(rule):
 @pytest.mark.parametrize("rule", ON_DEVICE.split())
 def test_a_stage_makes_every_tensor_on_its_own_device(rule, gpus, extended, tmp_path, monkeypatch):
     """Without a card, a tensor that names no device lands on `meta`, and fails as it would on one."""
-    monkeypatch.chdir(shutil.copytree(extended.root, tmp_path / "study"))
+    monkeypatch.chdir(extended.copy(tmp_path / "study").root)
     found = list(jobs(rule))
     assert found
     for job, outputs in found:

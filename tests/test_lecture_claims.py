@@ -39,7 +39,7 @@ def at_two_noises(table, column, centre, width, **constant):
     rows = pd.DataFrame(
         {"point": range(5), "chain": range(5), column: around(centre, width), **constant}
     )
-    rows = rows.assign(**{other: 0 for other in {"spread", "autocorrelation_time"} - {column}})
+    rows = rows.assign(**dict.fromkeys({"spread", "autocorrelation_time"} - {column}, 0))
     return {table: pd.concat([rows.assign(noise=0.1), rows.assign(noise=1, **{column: 1e6})])}
 
 

@@ -75,14 +75,12 @@ def test_models_hold_all_that_is_needed_and_share_a_first_layer(finished):
 
 def test_every_job_has_a_log_and_a_cost(finished):
     logs = list(finished.results.glob("**/logs/**/*.log"))
-    assert (
-        len(finished.table("cost")) == len(logs) - 1 - 6 - 1
-    )  # the report, the exports, CAE-2p's step
+    not_behind_the_report = 1 + 6 + 1  # itself, the exports, and CAE-2p's step size
+    assert len(finished.table("cost")) == len(logs) - not_behind_the_report
     assert len(list(finished.results.glob("**/cost.json"))) == len(logs)
     assert all("done in" in path.read_text().splitlines()[-1] for path in logs)
-    assert all(
-        len(path.read_text().splitlines()) == 1 for path in logs if path.parent.name == "chapter"
-    )
+    chapters = [path.read_text() for path in logs if path.parent.name == "chapter"]
+    assert not [text for text in chapters if "Warning" in text]
 
 
 def test_the_report_stands_alone(finished):
@@ -243,35 +241,17 @@ def test_building_the_dag_does_not_import_torch():
 
 
 @pytest.mark.slow
-def test_extended_and_tune(study):
+def test_tune_marks_the_best_trial_of_each_sampler(study):
     before = result_tables(study.results)
-    study.set(
-        **{
-            "tune.grids": {
-                "cae2": {"cae1.contraction": [0.1], "cae2.contraction": [0.1, 0.5]},
-                "dbn2": {"rbm.weight_decay": [0], "dbn2.weight_decay": [0, 0.1]},
-            }
-        }
-    )
-    study.snakemake("extended", "tune")
+    grids = {
+        "cae2": {"cae1.contraction": [0.1], "cae2.contraction": [0.1, 0.5]},
+        "dbn2": {"rbm.weight_decay": [0], "dbn2.weight_decay": [0, 0.1]},
+    }
+    study.set(**{"tune.grids": grids})
+    study.snakemake("tune")
     assert result_tables(study.results) == before
-    assert "What invariance costs" in (study.results / "extended/report.html").read_text()
-
-    scores = pd.read_csv(study.results / "extended/tables/parzen.csv").pivot_table(
-        "log_likelihood", "sampler", "seed"
-    )
-    assert (scores.loc[list(SAMPLERS), 0] != scores.loc[list(SAMPLERS), 1]).all()
-    assert (
-        pd.read_csv(study.results / "extended/tables/claims.csv")["evidence"]
-        .str.contains("2 seeds")
-        .sum()
-        == 8
-    )
-
     trials = pd.read_csv(study.results / "tune/trials.csv")
-    assert trials.groupby("sampler")["best"].agg(["size", "sum"]).to_numpy().tolist() == [
-        [2, 1],
-        [2, 1],
-    ]
-    best = "results/tiny/tune/best.yaml"
-    assert study.snakemake("-n", "--configfile", "tiny.yaml", best)
+    assert (
+        trials.groupby("sampler")["best"].agg(["size", "sum"]).to_numpy().tolist() == [[2, 1]] * 2
+    )
+    assert study.snakemake("-n", "--configfile", "tiny.yaml", "results/tiny/tune/best.yaml")

@@ -118,6 +118,36 @@ def parzen(
     print(json.dumps(score._asdict()))
 
 
+@app.command()
+def publish() -> None:
+    """Copy this checkout's finished run to results/published/. It refuses if any job is out of date."""
+    from contractive.study import publication
+
+    publication.publish()
+    print(f"Published to {publication.PUBLISHED}")
+
+
+@app.command()
+def compare(
+    study: Annotated[Path, Argument(help="A study's folder.")] = Path("results/paper"),
+    published: Annotated[Path, Option(help="The reference run.")] = Path("results/published"),
+) -> None:
+    """Say whether a study agrees with the published one, within the spread between seeds."""
+    from contractive.report import comparison
+
+    rows = comparison.compare(study, published)
+    print(rows.to_string(index=False, float_format="{:.4g}".format, na_rep=""))
+    agree, differ, single = (
+        (rows["verdict"] == own).sum() for own in ("agrees", "differs", "one seed")
+    )
+    print(
+        f"\n{agree} agree, and {differ} differ by over {comparison.DEVIATIONS} deviations between seeds."
+    )
+    if single:
+        print(f"{single} are not judged, since they were published for one seed.")
+    raise typer.Exit(int(differ > 0))
+
+
 def main() -> None:
     try:
         app()

@@ -28,7 +28,8 @@ os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(2**25))
 
 HOME = Path(os.path.relpath(workflow.main_snakefile)).parent
 ENVIRONMENT = "../../environment.yml"
-THREADS = hardware.threads(workflow.cores)
+# On a cluster's node the cores are one job's own, and here they are shared between two or more.
+THREADS = hardware.threads(workflow.cores if workflow.remote_exec else workflow.cores // 2)
 STAGE = '"$CONTRACTIVE_PYTHON" -m contractive.stages {input.job:q} %s {output:q} 2>&1 | tee {log:q}'
 ON_CPU, ON_DEVICE = STAGE % 0, STAGE % "{resources.gpu}"
 

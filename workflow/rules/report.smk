@@ -62,3 +62,16 @@ rule report:
         ENVIRONMENT
     shell:
         ON_CPU
+
+
+rule illustrate:
+    input:
+        job("illustrate", lambda _: arguments.illustrate(plan)),
+    output:
+        plan.root / "extended/samples.png",
+    log:
+        plan.root / "extended/logs/illustrate.log",
+    conda:
+        ENVIRONMENT
+    shell:
+        ON_CPU

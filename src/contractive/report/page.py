@@ -9,10 +9,17 @@ import pandas as pd
 from bs4 import BeautifulSoup
 from nbconvert import HTMLExporter
 
+from contractive.report.graph import lay_out
 from contractive.report.text import markdown
 
 
-def render(chapters: list[Path], costs: pd.DataFrame, template: Path, style: Path) -> str:
+def render(
+    chapters: list[Path],
+    costs: pd.DataFrame,
+    needs: dict[str, set[str]],
+    template: Path,
+    style: Path,
+) -> str:
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined)
     by_rule = costs.groupby("rule").agg(
         jobs=("job", "size"),
@@ -24,6 +31,7 @@ def render(chapters: list[Path], costs: pd.DataFrame, template: Path, style: Pat
         chapters=[_fragment(path) for path in chapters],
         style=style.read_text("utf-8"),
         costs=by_rule.sort_values("seconds", ascending=False),
+        graph=lay_out(needs),
     )
     page = BeautifulSoup(html, "html.parser")
     _number_captions(page)

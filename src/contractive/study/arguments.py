@@ -116,3 +116,10 @@ def judge_claims(plan: Plan, scope: Path) -> Arguments:
     names = _EVIDENCE + (_LECTURE_EVIDENCE if scope != plan.root and plan.lecture else [])
     tables = {name: scope / "tables" / f"{name}.csv" for name in names}
     return dict(tables=tables, rules=plan.study.verdicts)
+
+
+def illustrate(plan: Plan) -> Arguments:
+    shown = {"cae2", "cae2_calibrated", "dae_walkback", "dbn2"}
+    runs = [plan.repeated, *plan.lecture]
+    chains = {name: run.samples(name) for run in runs for name in run.samplers if name in shown}
+    return dict(data=plan.repeated.data, samples=chains)

@@ -23,7 +23,7 @@ def gpus(device: str) -> int:
 
 
 def threads(cores: int) -> int:
-    return min(_MOST_THREADS, max(1, cores // 2))
+    return min(_MOST_THREADS, max(1, cores))
 
 
 def processor() -> str:

@@ -1,0 +1,40 @@
+"""The reports in a real browser, at the widths of a desktop and of a phone."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+from support import ROOT
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+pytestmark = [pytest.mark.end_to_end, pytest.mark.skipif(not CHROMIUM, reason="no Chromium")]
+
+FAULTS = """() => ({
+    broken: [...document.images].filter(image => !image.naturalWidth).map(image => image.alt),
+    undescribed: [...document.images].filter(image => !image.alt.trim()).length,
+    clipped: [...document.images].filter(image => image.getBoundingClientRect().right > innerWidth).length,
+    dead: [...document.links].filter(link => !document.getElementById(link.hash.slice(1))).map(String),
+    overflow: document.documentElement.scrollWidth - innerWidth,
+})"""
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM)
+
+
+@pytest.mark.parametrize("width", [1280, 375])
+@pytest.mark.parametrize("which", ["fresh", "published"])
+def test_the_report_asks_for_nothing_and_nothing_is_broken(which, width, browser, extended):
+    folder = extended.results / "extended" if which == "fresh" else ROOT / "results/published"
+    address = (folder / "report.html").as_uri()
+    page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
+    requested = []
+    page.on("request", lambda request: requested.append(request.url))
+    page.goto(address)
+    assert [url for url in requested if not url.startswith("data:")] == [address]
+    assert page.locator("img").count() > 20
+    assert page.locator("nav a").count() > 10
+    assert page.locator("svg text", has_text="fine_tune").is_visible()
+    assert not {name: found for name, found in page.evaluate(FAULTS).items() if found}

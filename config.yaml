@@ -211,16 +211,16 @@ lecture:
     caeh1: # CAE+H
       kind: cae
       units: 1000
-      contraction: 1.0
+      contraction: 0.6
       curvature: { weight: 1.0, noise: 0.3 } # γ, and the deviation of its ε
-      updates: 10000
+      updates: 16000
       learning_rate: 8.0e-3
     caeh2:
       like: caeh1
       below: caeh1
-      contraction: 0.3
-      curvature: { weight: 10.0, noise: 0.2 }
-      updates: 3000
+      contraction: 0.2
+      curvature: { weight: 3.0, noise: 0.2 }
+      updates: 6000
       learning_rate: 4.0e-3
     dae_gaussian:
       kind: dae
@@ -235,9 +235,9 @@ lecture:
       units: 2000
       binary: true # trains on inputs rounded to 0 or 1
       corruption: { kind: salt_and_pepper, level: 0.4 }
-      updates: 4000
-      learning_rate: 6.0e-3
-    dae_walkback: { like: dae_chain, walkback: 5 } # states of its own chain that it learns to undo
+      updates: 6000
+      learning_rate: 1.0e-2
+    dae_walkback: { like: dae_chain, walkback: 3 } # states of its chain that it undoes; 5 blurs
 
   features:
     models: [plain, sparse, dae_gaussian, dae_masking, dae_salt, cae1, caeh1, caeh2, rbm]
@@ -254,7 +254,7 @@ lecture:
       labels: null # every training row's
       draws: 1
       validation_labels: 10000
-      updates: 4000
+      updates: 8000
       batch_size: 256
       classifiers:
         knn: { kind: knn, trials: [1, 3] } # neighbours
@@ -262,7 +262,7 @@ lecture:
         mlp: { kind: network, model: caeh2, pretrained: false, learning_rates: [3.0e-3, 1.0e-2] }
         dbn2: { kind: network, model: dbn2, learning_rates: [2.0e-3, 5.0e-3] }
         cae: { kind: network, model: caeh2, learning_rates: [2.0e-3, 5.0e-3] }
-        mtc: { kind: network, model: caeh2, learning_rates: [1.5e-3], tangent_weights: [3, 8] }
+        mtc: { kind: network, model: caeh2, learning_rates: [2.0e-3], tangent_weights: [3, 6] }
         cae_smoothed: # beyond the lecture: this share of each label is spread over all classes
           { kind: network, model: caeh2, smoothing: 0.1, learning_rates: [2.0e-3, 5.0e-3] }
         mtc_smoothed:
@@ -271,14 +271,14 @@ lecture:
       labels: [100, 600, 1000, 3000]
       draws: 3
       validation_labels: 1000
-      updates: 500
+      updates: 1000
       batch_size: 100
       classifiers:
         mlp: { kind: network, model: caeh2, pretrained: false, learning_rates: [3.0e-3, 1.0e-2] }
         cae: { kind: network, model: caeh2, learning_rates: [1.0e-3, 3.0e-3] }
-        mtc: { kind: network, model: caeh2, learning_rates: [2.0e-3], tangent_weights: [30, 1000] }
+        mtc: { kind: network, model: caeh2, learning_rates: [2.0e-3], tangent_weights: [30, 120] }
         mtc_unlabelled: # beyond the lecture: the penalty is also taken at rows without labels
-          { kind: network, model: caeh2, unlabelled: true, learning_rates: [2.0e-3], tangent_weights: [1, 6] }
+          { kind: network, model: caeh2, unlabelled: true, learning_rates: [2.0e-3], tangent_weights: [1, 5] }
 
   elsewhere: # the MTC on other data sets
     covertype:
@@ -300,12 +300,12 @@ lecture:
           labels: null
           draws: 1
           validation_labels: 40000
-          updates: 25000
+          updates: 16000
           batch_size: 512
           classifiers:
-            mlp: { kind: network, model: caeh3, pretrained: false, learning_rates: [2.0e-2, 5.0e-2] }
-            cae: { kind: network, model: caeh3, learning_rates: [2.0e-2, 5.0e-2] }
-            mtc: { kind: network, model: caeh3, learning_rates: [4.0e-2], tangent_weights: [1.0e-5, 1.0e-4] }
+            mlp: { kind: network, model: caeh3, pretrained: false, learning_rates: [2.0e-2, 4.0e-2] }
+            cae: { kind: network, model: caeh3, learning_rates: [2.0e-2, 4.0e-2] }
+            mtc: { kind: network, model: caeh3, learning_rates: [2.5e-2], tangent_weights: [1.0e-5, 1.0e-4] }
 
   denoising:
     models: [dae_gaussian, dae_masking, dae_salt] # pictured, and checked against the penalty
@@ -317,7 +317,7 @@ lecture:
   spiral:
     rows: 100000
     noises: [0.002, 0.005, 0.01, 0.02] # σ, a denoiser for each; the spiral's own is 0.01
-    network: { units: [128, 128], updates: 10000, batch_size: 1024, learning_rate: 1.0e-2 }
+    network: { units: [128, 128], updates: 5000, batch_size: 512, learning_rate: 1.0e-2 }
     langevin:
       chains: 20
       steps: 5000

@@ -10,10 +10,12 @@ from contractive.models.training import CURVE_ROWS, Checkpoints, Objective, Tens
 from contractive.settings import Network
 from contractive.tensors import normal, stream, thin
 
+_SHARPNESS = 20  # the deviation of the inputs, so that tanh units can follow thin features
+
 
 @dataclass(frozen=True)
 class Denoiser:
-    """r(x) = x + σ n(x / scale). So the network n has inputs and outputs of order one."""
+    """r(x) = x + σ n(x / scale). So the network n has outputs of order one."""
 
     network: Perceptron
     noise: float
@@ -45,7 +47,9 @@ class ScoreObjective(Objective):
 
 
 def _error(denoiser: Denoiser, rows: Tensor, generator: Generator) -> Tensor:
-    restored = denoiser.reconstruct(rows + denoiser.noise * normal(rows.shape, generator))
+    # With both ε and -ε at each row, most of the gradient's variance cancels.
+    shifts, rows = denoiser.noise * normal(rows.shape, generator), rows.repeat(2, 1)
+    restored = denoiser.reconstruct(rows + torch.cat([shifts, -shifts]))
     return ((restored - rows) / denoiser.noise).square().sum(1).mean()
 
 
@@ -56,8 +60,11 @@ def fit(
     generator: Generator,
     checkpoints: Checkpoints | None = None,
 ) -> Denoiser:
-    scale = float(rows.std()) / 4  # wide enough that each tanh unit bends within the data
+    scale = float(rows.std()) / _SHARPNESS
     network = Perceptron.initial(rows / scale, settings.units, rows.shape[1], generator)
+    weight, bias = network.layers[0]
+    anchors = thin(rows, len(bias)) / scale - network.centre
+    bias -= (weight * anchors).sum(1)  # each first unit bends at a row of its own, not at the mean
     denoiser = Denoiser(replace(network, activation=torch.tanh), noise, scale)
     objective = ScoreObjective(rows=rows, parameters=network.parameters, denoiser=denoiser)
     train(objective, settings, generator, checkpoints)

@@ -129,7 +129,7 @@ def test_the_spirals_score_is_the_gradient_of_its_log_density(noise, generator):
 
 def test_a_denoiser_learns_the_score_of_a_gaussian(generator):
     rows = normal((20_000, 2), generator)
-    settings = Network(units=[16], updates=600, batch_size=500, learning_rate=0.02)
+    settings = Network(units=[64], updates=1500, batch_size=200, learning_rate=0.03)
     found, expected = score.fit(rows, 0.5, settings, generator).score(rows), -rows / 1.25
     assert (found - expected).square().sum() < 0.02 * expected.square().sum()
 

@@ -49,8 +49,10 @@ def test_nothing_to_compare_is_not_agreement(published, tmp_path):
         compare(study(tmp_path / "own", [("mine", "cae2", 0)]), published)
 
 
-def test_the_graph_runs_left_to_right_without_implied_arrows():
-    places, arrows = lay_out({"a": set(), "b": {"a"}, "c": {"a"}, "d": {"a", "b", "c"}})
-    assert arrows == [("a", "b"), ("a", "c"), ("b", "d"), ("c", "d")]
-    assert [places[rule][0] for rule in "abcd"] == [0, 1, 1, 2]
-    assert len(set(places.values())) == 4
+def test_the_graph_runs_left_to_right_and_gives_a_long_link_a_lane():
+    needs = {"a": set(), "b": {"a"}, "c": {"b"}, "d": {"a"}, "e": {"a", "c", "d"}}
+    places, links, (lane,) = lay_out(needs)
+    a, b, c, d, e = (places[rule] for rule in "abcde")
+    assert [column for column, _ in (a, b, c, d, e, lane)] == [0, 1, 2, 1, 3, 2]
+    assert set(links) == {(a, b), (b, c), (c, e), (a, d), (d, lane), (lane, e)}
+    assert (b[1] < d[1]) == (c[1] < lane[1])  # no two links cross

@@ -57,7 +57,12 @@ def free_port():
 def slurm(tmp_path_factory, monkeypatch):
     """A controller and a node of its own, on loopback. Gives the file that lists finished jobs."""
     folder, host = tmp_path_factory.mktemp("slurm"), socket.gethostname().partition(".")[0]
-    values = {"host": host, "folder": folder, "user": getpass.getuser(), "ports": [free_port(), free_port()]}
+    values = {
+        "host": host,
+        "folder": folder,
+        "user": getpass.getuser(),
+        "ports": [free_port(), free_port()],
+    }
     (folder / "slurm.conf").write_text(CONFIGURATION.format(**values))
     (folder / "key").write_bytes(os.urandom(128))
     monkeypatch.setenv("SLURM_CONF", str(folder / "slurm.conf"))
@@ -67,7 +72,12 @@ def slurm(tmp_path_factory, monkeypatch):
     (folder / "srun").chmod(0o755)
     monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
     files = {"socket": "socket", "key-file": "key", "pid-file": "munge.pid", "seed-file": "seed"}
-    munge = ["munged", "--foreground", "--force", *(f"--{key}={folder / name}" for key, name in files.items())]
+    munge = [
+        "munged",
+        "--foreground",
+        "--force",
+        *(f"--{key}={folder / name}" for key, name in files.items()),
+    ]
     with ExitStack() as daemons:
         for command in (munge, ["slurmctld", "-D"], ["slurmd", "-D"]):
             daemons.callback(daemons.enter_context(subprocess.Popen(command)).terminate)

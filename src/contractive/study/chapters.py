@@ -44,6 +44,7 @@ class Chapter(NamedTuple):
 
 CHAPTERS = {
     "claims": Chapter("claims"),
+    "seed_claims": Chapter("claims parzen", part="extended"),
     "lecture_claims": Chapter("claims", part="lecture"),
     "method": Chapter("curves contractions", "models"),
     "samples": Chapter("parzen steps quality", "sampling step_search samplers", _samples),
@@ -52,7 +53,7 @@ CHAPTERS = {
     "mixing": Chapter("traces arrivals mixing quality chains ranks", "sampling"),
     "invariance": Chapter("sensitivity deformations", "sensitivity"),
     "classification": Chapter("classification", "classification"),
-    "seeds": Chapter("claims parzen quality sensitivity", part="extended"),
+    "seeds": Chapter("parzen quality sensitivity", part="extended"),
     "sweep": Chapter("sweep", "sensitivity", part="extended"),
     "features": Chapter("claims spectra features", "models features", _described, "lecture"),
     "tangent_classifier": Chapter(

@@ -17,7 +17,8 @@ SCHEDULE = {"units": 300, "updates": 1, "learning_rate": 0.1}
 
 
 @pytest.mark.parametrize("transposed", [False, True])
-def test_the_fast_product_is_the_plain_one(transposed, generator):
+def test_the_fast_product_is_the_plain_one(transposed, generator, monkeypatch):
+    monkeypatch.setattr("contractive.products._ONEDNN", torch.backends.mkldnn.is_available())
     rows, matrix = normal((40, 600), generator)[::2, ::2], normal((300, 300), generator)
     matrix = matrix.T if transposed else matrix
     expected = rows.double() @ matrix.double().T

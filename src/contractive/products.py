@@ -5,9 +5,13 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.autograd import Function
+from torch.backends.cpu import get_cpu_capability
 from torch.nn import functional
 
 LARGE = 2**16  # entries of a matrix, under which a call costs more than its arithmetic
+# PyTorch sends float32 to MKL, which on AMD's processors stops at AVX2 and so runs at half speed.
+# Where there is nothing wider, MKL is the faster by a tenth or more.
+_ONEDNN = torch.backends.mkldnn.is_available() and get_cpu_capability() == "AVX512"
 
 
 def product(rows: Tensor, matrix: Tensor) -> Tensor:
@@ -31,16 +35,14 @@ def fastest_type(device: torch.device) -> torch.dtype:
 
 
 def _multiply(rows: Tensor, matrix: Tensor) -> Tensor:
-    # PyTorch sends float32 to MKL, which is half as fast on AMD's processors. oneDNN's operator
-    # has no gradient.
     if (
-        matrix.is_cpu
+        _ONEDNN
+        and matrix.is_cpu
         and matrix.dtype == torch.float32
         and len(rows) > 1
         and matrix.numel() >= LARGE
         and not (torch.is_grad_enabled() and (rows.requires_grad or matrix.requires_grad))
-        and torch.backends.mkldnn.is_available()
-    ):
+    ):  # oneDNN's operator has no gradient
         return torch.ops.mkldnn._linear_pointwise(rows, matrix, None, "none", [], "")
     return functional.linear(rows, matrix)
 

@@ -31,7 +31,10 @@ def squared_distances(points: Tensor, others: Tensor) -> Iterator[Tensor]:
 
 def nearest(points: Tensor, others: Tensor) -> Tensor:
     """The index of each point's nearest row of `others`."""
-    return torch.cat([block.min(1).indices for block in squared_distances(points, others)])
+    # As Python's integers: small tensors kept between the blocks can pin gigabytes of freed heap.
+    blocks = squared_distances(points, others)
+    indices = [index for block in blocks for index in block.min(1).indices.tolist()]
+    return torch.tensor(indices, device=points.device)
 
 
 def k_means(rows: Tensor, count: int, generator: Generator, iterations: int) -> Tensor:

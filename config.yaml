@@ -48,10 +48,11 @@ models: # each is one layer, trained on the model `below` it or else on the data
     weight_decay: 8.0e-3
     updates: 3000
     learning_rate: 2.0e-3
-  cae2_calibrated: # beyond the paper: CAE-2, with decoder biases refitted to its own chain
+  cae2_calibrated: # beyond the paper: CAE-2, with a least step and refitted decoder biases
     kind: calibration
     below: cae2
-    step_length: 0.18 # how far those chains move each top unit in a step
+    step_length: 0.125 # how far those chains move each top unit in a step
+    least_step: 0.12 # [manual] its chain lengthens any shorter step to this
     updates: 2000
     batch_size: 128 # the number of chains
     learning_rate: 0.05 # [manual] refitted much harder, the chain matches the means with junk

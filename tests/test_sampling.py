@@ -1,5 +1,7 @@
 """Algorithm 1, the choice of its step size, and calibration."""
 
+from dataclasses import replace
+
 import pytest
 import torch
 from support import explicit_jacobian, random_stack
@@ -8,6 +10,7 @@ from contractive.evaluation.step_search import Trial, choose
 from contractive.sampling import calibration
 from contractive.sampling.chains import collect, isotropic_chain, jacobian_chain, step_size_for
 from contractive.settings import Calibration
+from contractive.storage import Model
 from contractive.tensors import normal, stream
 
 
@@ -29,6 +32,23 @@ def test_chain_is_algorithm_1(chain, sizes, generator):
             x = torch.sigmoid(layer.weight.T @ x + layer.visible_bias)
         expected.append(x)
     torch.testing.assert_close(drawn, torch.stack(expected[2:]))
+
+
+def test_a_least_step_lengthens_short_moves_and_leaves_long_ones(generator):
+    stack = random_stack([9, 7, 5], generator)
+    rows = torch.rand(50, 9, generator=generator, dtype=torch.float64)
+    moves = stack.shape_noise(stack.codes(rows), normal((50, 5), stream(0, "noise")))
+    lengths = moves.norm(dim=1, keepdim=True) / 5**0.5
+    least = float(lengths.median())
+    expected = torch.where(lengths < least, moves / lengths * least, moves)
+
+    chain = jacobian_chain(replace(stack, least_step=least), rows, 1.0, stream(0, "noise"))
+    torch.testing.assert_close(next(chain), stack.decode(stack.encode(rows) + expected))
+
+
+def test_a_model_file_keeps_the_least_step(generator, tmp_path):
+    Model(replace(random_stack([3, 2], generator), least_step=0.1)).save(tmp_path / "model")
+    assert Model.load(tmp_path / "model").stack.least_step == 0.1
 
 
 def test_chains_and_steps_get_independent_noise(generator):

@@ -105,6 +105,7 @@ class Calibration(Training):
     kind: Literal["calibration"] = "calibration"
     below: str
     step_length: Positive
+    least_step: Weight = 0
 
 
 Model = Annotated[CAE | DAE | RBM | Calibration, Field(discriminator="kind")]

@@ -1,7 +1,7 @@
 """Model files: a stack's tensors and a description in JSON, in safetensors, which runs no code."""
 
 import json
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -27,7 +27,7 @@ class Model:
 
     def save(self, path: Path | str) -> None:
         described = {name: value for name, value in vars(self).items() if name != "stack"}
-        described["format_version"] = FORMAT_VERSION
+        described |= {"format_version": FORMAT_VERSION, "least_step": self.stack.least_step}
         tensors = {name: tensor.contiguous() for name, tensor in self.stack.tensors().items()}
         Path(path).write_bytes(
             save(tensors, {k: json.dumps(value) for k, value in described.items()})
@@ -41,6 +41,7 @@ class Model:
                 if (version := json.loads(metadata["format_version"])) != FORMAT_VERSION:
                     raise UserError(f"{path} has format {version}: upgrade contractive to read it")
                 stack = Stack.from_tensors({name: file.get_tensor(name) for name in file.keys()})  # noqa: SIM118
+                stack = replace(stack, least_step=json.loads(metadata["least_step"]))
                 return cls(stack, *(json.loads(metadata[key.name]) for key in fields(cls)[1:]))
         except (SafetensorError, KeyError, TypeError, ValueError):
             raise UserError(f"{path} is damaged, or is not a model saved by contractive") from None

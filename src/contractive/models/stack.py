@@ -54,6 +54,7 @@ class Stack:
     """Layers from the data upwards. Its Jacobian J = DₙWₙ…D₁W₁, D = diag(h(1-h)), is never built."""
 
     layers: Sequence[Layer]
+    least_step: float = 0  # beyond the paper: its chain lengthens any shorter step to this
 
     @classmethod
     def from_tensors(cls, tensors: Mapping[str, Tensor]) -> Self:
@@ -76,7 +77,8 @@ class Stack:
 
     def with_weight_type(self, dtype: torch.dtype) -> Self:
         """The same stack, multiplying in `dtype`. It shares this one's biases."""
-        return type(self)([replace(layer, weight=layer.weight.to(dtype)) for layer in self.layers])
+        layers = [replace(layer, weight=layer.weight.to(dtype)) for layer in self.layers]
+        return replace(self, layers=layers)
 
     def codes(self, rows: Tensor) -> list[Tensor]:
         """Each layer's hidden units at `rows`, from the bottom."""

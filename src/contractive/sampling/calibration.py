@@ -3,6 +3,9 @@
 Nothing in the CAE's loss says where its chain should spend its time, and on MNIST it drifts to
 ones. This borrows persistent contrastive divergence's update for the visible biases: raise each
 by its unit's mean on the data, less its mean on running chains. The encoder, and so J, is kept.
+
+The chain also sticks where J is small, at times for thousands of steps. A least step frees it. Long
+steps stay long, since they are what carries it out of blank images.
 """
 
 from dataclasses import dataclass, replace
@@ -52,8 +55,9 @@ def fit(
     generator: Generator,
     checkpoints: Checkpoints | None = None,
 ) -> tuple[Stack, Curve]:
-    """A copy of `below` with calibrated visible biases."""
-    stack = Stack([replace(old, visible_bias=old.visible_bias.clone()) for old in below.layers])
+    """A copy of `below` with a least step, and visible biases calibrated under it."""
+    layers = [replace(old, visible_bias=old.visible_bias.clone()) for old in below.layers]
+    stack = Stack(layers, settings.least_step)
     objective = CalibrationObjective(
         rows=rows,
         parameters={str(index): layer.visible_bias for index, layer in enumerate(stack.layers)},

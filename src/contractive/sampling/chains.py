@@ -19,7 +19,10 @@ def jacobian_chain(stack: Stack, state: Tensor, step_size: Step, generator: Gene
     while True:
         codes = stack.codes(state)
         noise = step_size * normal(codes[-1].shape, generator)
-        yield (state := stack.decode(codes[-1] + stack.shape_noise(codes, noise)))
+        move = stack.shape_noise(codes, noise)
+        if stack.least_step:
+            move *= (stack.least_step / _lengths(move)).clamp(min=1)
+        yield (state := stack.decode(codes[-1] + move))
 
 
 def isotropic_chain(stack: Stack, state: Tensor, step_size: Step, generator: Generator) -> Chain:
@@ -72,7 +75,12 @@ def step_size_for(length: float, kind: str, stack: Stack, rows: Tensor) -> float
         return length
     codes = stack.codes(thin(rows, 500))
     moves = stack.shape_noise(codes, normal(codes[-1].shape, stream(0, "step", rows.device)))
-    return length / float(moves.square().mean(1).sqrt().mean().clamp(min=1e-12))  # J can be zero
+    return length / float(_lengths(moves).mean())
+
+
+def _lengths(moves: Tensor) -> Tensor:
+    """The root mean square of each row, (n, k) to (n, 1)."""
+    return moves.square().mean(1, keepdim=True).sqrt().clamp(min=1e-12)  # J can be zero
 
 
 def collect(chain: Chain, steps: int, burn_in: int = 0) -> Tensor:

@@ -108,3 +108,11 @@ def test_kills_in_each_kind_of_stage_change_no_table(checkout, finished):
     checkout.snakemake()
     assert result_tables(checkout.results) == result_tables(finished.results)
     assert not list(checkout.results.glob("**/.partial*"))
+
+
+def test_the_documented_way_past_a_stale_lock_needs_no_option(checkout):
+    lock = checkout.root / ".snakemake/locks/0.output.lock"
+    lock.parent.mkdir(parents=True)
+    lock.write_text("results/paper/report.html")
+    subprocess.run([sys.executable, "-m", "snakemake", "--unlock"], cwd=checkout.root, check=True)
+    assert not lock.exists()

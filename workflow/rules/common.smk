@@ -28,8 +28,8 @@ os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(2**25))
 
 HOME = Path(os.path.relpath(workflow.main_snakefile)).parent
 ENVIRONMENT = "../../environment.yml"
-# On a cluster's node the cores are one job's own, and here they are shared between two or more.
-THREADS = hardware.threads(workflow.cores if workflow.remote_exec else workflow.cores // 2)
+# A cluster's node reads this file again with other cores, and must keep the threads it was asked for.
+THREADS = int(os.environ.setdefault("CONTRACTIVE_THREADS", str(hardware.threads(workflow.cores))))
 STAGE = '"$CONTRACTIVE_PYTHON" -m contractive.stages {input.job:q} %s {output:q} 2>&1 | tee {log:q}'
 ON_CPU, ON_DEVICE = STAGE % 0, STAGE % "{resources.gpu}"
 

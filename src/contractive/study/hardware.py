@@ -23,7 +23,8 @@ def gpus(device: str) -> int:
 
 
 def threads(cores: int) -> int:
-    return min(_MOST_THREADS, max(1, cores))
+    """Of one job, so that two or more share the cores."""
+    return min(_MOST_THREADS, max(1, cores // 2))
 
 
 def processor() -> str:

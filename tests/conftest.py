@@ -8,6 +8,12 @@ settings.load_profile("seeded")
 torch.set_num_threads(1)
 
 
+@pytest.fixture(autouse=True)
+def denormals():
+    """A stage that runs in this process flushes them to zero, which Hypothesis refuses."""
+    torch.set_flush_denormal(False)
+
+
 @pytest.fixture
 def generator():
     return torch.Generator().manual_seed(0)
@@ -34,7 +40,7 @@ def study(finished, tmp_path):
 
 @pytest.fixture(scope="session")
 def extended(finished, tmp_path_factory):
-    """The same study after `extended`, for the end-to-end tests."""
+    """The same study after `extended`, for the slow tests."""
     checkout = finished.copy(tmp_path_factory.mktemp("extended") / "study")
     checkout.snakemake("extended")
     return checkout

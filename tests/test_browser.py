@@ -4,10 +4,10 @@ import shutil
 
 import pytest
 from playwright.sync_api import sync_playwright
-from support import ROOT
+from support import PUBLISHED, once_published
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-pytestmark = [pytest.mark.end_to_end, pytest.mark.skipif(not CHROMIUM, reason="no Chromium")]
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no Chromium")
 
 FAULTS = """() => ({
     broken: [...document.images].filter(image => !image.naturalWidth).map(image => image.alt),
@@ -24,10 +24,22 @@ def browser():
         yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
+@pytest.fixture(
+    params=[
+        "finished",
+        pytest.param("extended", marks=pytest.mark.slow),
+        pytest.param("published", marks=once_published),
+    ]
+)
+def folder(request):
+    if request.param == "published":
+        return PUBLISHED
+    results = request.getfixturevalue(request.param).results
+    return results / "extended" if request.param == "extended" else results
+
+
 @pytest.mark.parametrize("width", [1280, 375])
-@pytest.mark.parametrize("which", ["fresh", "published"])
-def test_the_report_asks_for_nothing_and_nothing_is_broken(which, width, browser, extended):
-    folder = extended.results / "extended" if which == "fresh" else ROOT / "results/published"
+def test_the_report_asks_for_nothing_and_nothing_is_broken(folder, width, browser):
     address = (folder / "report.html").as_uri()
     page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
     requested = []
@@ -35,6 +47,6 @@ def test_the_report_asks_for_nothing_and_nothing_is_broken(which, width, browser
     page.goto(address)
     assert [url for url in requested if not url.startswith("data:")] == [address]
     assert page.locator("img").count() > 20
-    assert page.locator("nav a").count() > 10
-    assert page.locator("svg text", has_text="fine_tune").is_visible()
+    assert page.locator("nav a").count() > 8
+    assert page.locator("svg text", has_text="choose_step").is_visible()
     assert not {name: found for name, found in page.evaluate(FAULTS).items() if found}

@@ -14,7 +14,7 @@ from test_workflow import of, rules
 from contractive import api
 from contractive.study.config import merge
 
-pytestmark = pytest.mark.end_to_end
+pytestmark = pytest.mark.slow
 
 
 def test_the_papers_tables_are_left_alone(extended, finished):

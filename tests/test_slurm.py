@@ -11,7 +11,7 @@ from contextlib import ExitStack
 import pandas as pd
 import pytest
 import yaml
-from support import ROOT, contractive
+from support import PUBLISHED, ROOT, contractive, once_published
 
 CONFIGURATION = """
 ClusterName=test
@@ -39,9 +39,10 @@ PartitionName=all Nodes=ALL Default=YES
 """
 
 
+@once_published
 def test_each_rules_resources_cover_its_measured_cost():
     profile = yaml.safe_load((ROOT / "profiles/slurm/config.yaml").read_text())
-    costs = pd.read_csv(ROOT / "results/published/extended/tables/cost.csv")
+    costs = pd.read_csv(PUBLISHED / "extended/tables/cost.csv")
     for rule, most in costs.groupby("rule")[["seconds", "peak_mb"]].max().iterrows():
         given = profile["default-resources"] | profile["set-resources"].get(rule, {})
         assert given["mem_mb"] >= 1.5 * most["peak_mb"], rule

@@ -27,7 +27,7 @@ def jobs(rule):
         yield job, list(map(Path, json.loads(record.read_bytes())["outputs"]))
 
 
-@pytest.mark.end_to_end
+@pytest.mark.slow
 @pytest.mark.parametrize("gpus", [0, pytest.param(1, marks=needs_gpu)])
 @pytest.mark.parametrize("rule", ON_DEVICE.split())
 def test_a_stage_makes_every_tensor_on_its_own_device(rule, gpus, extended, tmp_path, monkeypatch):

@@ -7,7 +7,7 @@ from sklearn.svm import SVC
 from torch import Tensor
 from torch.nn.functional import one_hot
 
-from contractive.evaluation.distances import squared_distances
+from contractive.evaluation.distances import nearest_few
 from contractive.evaluation.pca import components
 from contractive.models.classifier import Labelled
 from contractive.products import product
@@ -21,9 +21,7 @@ def knn(examples: Labelled, neighbours: int) -> Predictor:
     """The vote of the nearest rows. The nearest of all breaks a tie."""
 
     def predict(rows: Tensor) -> Tensor:
-        blocks = squared_distances(rows, examples.rows)
-        nearest = torch.cat([block.topk(neighbours, largest=False).indices for block in blocks])
-        votes = one_hot(examples.labels[nearest])
+        votes = one_hot(examples.labels[nearest_few(rows, examples.rows, neighbours)])
         return (2 * votes.sum(1) + votes[:, 0]).argmax(1)
 
     return predict

@@ -31,10 +31,18 @@ def squared_distances(points: Tensor, others: Tensor) -> Iterator[Tensor]:
 
 def nearest(points: Tensor, others: Tensor) -> Tensor:
     """The index of each point's nearest row of `others`."""
-    # As Python's integers: small tensors kept between the blocks can pin gigabytes of freed heap.
+    return _joined((block.min(1).indices for block in squared_distances(points, others)), points)
+
+
+def nearest_few(points: Tensor, others: Tensor, count: int) -> Tensor:
+    """The indices of each point's `count` nearest rows, (n, count), the nearest first."""
     blocks = squared_distances(points, others)
-    indices = [index for block in blocks for index in block.min(1).indices.tolist()]
-    return torch.tensor(indices, device=points.device)
+    return _joined((block.topk(count, largest=False).indices for block in blocks), points)
+
+
+def _joined(indices: Iterator[Tensor], points: Tensor) -> Tensor:
+    # As Python's integers: small tensors kept between the blocks can pin gigabytes of freed heap.
+    return torch.tensor([row for block in indices for row in block.tolist()], device=points.device)
 
 
 def k_means(rows: Tensor, count: int, generator: Generator, iterations: int) -> Tensor:

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from contractive.evaluation.distances import squared_distances
+from contractive.evaluation.distances import nearest_few
 
 
 def components(rows: Tensor, variance: float) -> Tensor:
@@ -15,7 +15,6 @@ def components(rows: Tensor, variance: float) -> Tensor:
 
 def local_tangents(rows: Tensor, points: Tensor, count: int, neighbours: int) -> Tensor:
     """The leading components of each point's nearest `rows`, (n, count, d)."""
-    blocks = squared_distances(points, rows)
-    around = rows[torch.cat([block.topk(neighbours, largest=False).indices for block in blocks])]
+    around = rows[nearest_few(points, rows, neighbours)]
     centred = around - around.mean(1, keepdim=True)
     return torch.linalg.svd(centred, full_matrices=False).Vh[:, :count]

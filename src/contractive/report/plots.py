@@ -9,14 +9,14 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter, StrMethodFormatter
+from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
 from contractive.names import display_name
 from contractive.report import show
 
 sns.set_theme("paper", "ticks", font_scale=1.05, rc={"text.parse_math": False})
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart.
+# Okabe and Ito's colours and two of Paul Tol's, which colour-blind readers can tell apart.
 _STYLES = {
     "cae1": ("#56b4e9", "v", "▼"),
     "cae2": ("#0072b2", "o", "●"),
@@ -31,8 +31,8 @@ _STYLES = {
     "caeh1": ("#0072b2", "o", "●"),
     "caeh2": ("#000000", "*", "★"),
     "dae_gaussian": ("#d55e00", "s", "■"),
-    "dae_masking": ("#d55e00", "<", "◀"),
-    "dae_salt": ("#d55e00", ">", "▶"),
+    "dae_masking": ("#882255", "<", "◀"),
+    "dae_salt": ("#999933", ">", "▶"),
     "dae_chain": ("#cc79a7", "P", "✚"),
     "dae_walkback": ("#009e73", "X", "✖"),
     "cae": ("#0072b2", "o", "●"),
@@ -70,6 +70,9 @@ def lines(
     for axis in (axes.xaxis, axes.yaxis):
         if axis.get_scale() != "linear":
             axis.set(major_formatter=StrMethodFormatter("{x:g}"), minor_formatter=NullFormatter())
+        low, high = axis.get_view_interval()
+        if axis.get_scale() == "log" and high < 50 * low:  # or it might have one label
+            axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     sns.despine(ax=axes)
     return axes
 

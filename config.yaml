@@ -231,14 +231,14 @@ lecture:
       learning_rate: 4.0e-3
     dae_masking: { like: dae_gaussian, corruption: { kind: masking, level: 0.5 } }
     dae_salt: { like: dae_gaussian, corruption: { kind: salt_and_pepper, level: 0.25 } }
-    dae_chain: # the size and the noise are those of its authors' code
+    dae_chain: # the noise is that of its authors' code
       kind: dae
-      units: 2000
+      units: 500 # wider, or at a higher rate, its chains draw more and more ones
       binary: true # trains on inputs rounded to 0 or 1
       corruption: { kind: salt_and_pepper, level: 0.4 }
-      updates: 6000
-      learning_rate: 1.0e-2
-    dae_walkback: { like: dae_chain, walkback: 3 } # states of its chain that it undoes; 5 blurs
+      updates: 3000
+      learning_rate: 3.0e-3
+    dae_walkback: { like: dae_chain, walkback: 3 } # states of its chain that it undoes
 
   features:
     models: [plain, sparse, dae_gaussian, dae_masking, dae_salt, cae1, caeh1, caeh2, rbm]

@@ -1,3 +1,12 @@
+# snakemake --workflow-profile profiles/slurm. It replaces the default profile and its cap of one GPU.
+# With `device: cuda`, each rule that can use a GPU asks Slurm for one.
+executor: slurm
+jobs: 50
+cores: 200 # over all jobs, which then get four threads each
+scheduler: greedy
+rerun-incomplete: true
+latency-wait: 60 # seconds for a shared file system to show an output
+
 # Megabytes and minutes: at least 1.5 times the peak memory and 4 times the time of each rule's largest
 # job, measured with one thread. A test holds them to the costs in results/published/.
 default-resources: { mem_mb: 2700, runtime: 10 }

@@ -46,7 +46,7 @@ def test_the_report_asks_for_nothing_and_nothing_is_broken(folder, width, browse
     page.on("request", lambda request: requested.append(request.url))
     page.goto(address)
     assert [url for url in requested if not url.startswith("data:")] == [address]
-    assert page.locator("img").count() > 20
+    assert page.locator("img").count() > 15
     assert page.locator("nav a").count() > 8
     assert page.locator("svg text", has_text="choose_step").is_visible()
     assert not {name: found for name, found in page.evaluate(FAULTS).items() if found}

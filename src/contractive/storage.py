@@ -41,7 +41,7 @@ class Model:
                 if (version := json.loads(metadata["format_version"])) != FORMAT_VERSION:
                     raise UserError(f"{path} has format {version}: upgrade contractive to read it")
                 stack = Stack.from_tensors({name: file.get_tensor(name) for name in file.keys()})  # noqa: SIM118
-                stack = replace(stack, least_step=json.loads(metadata["least_step"]))
+                stack = replace(stack, least_step=float(metadata.get("least_step", 0)))
                 return cls(stack, *(json.loads(metadata[key.name]) for key in fields(cls)[1:]))
         except (SafetensorError, KeyError, TypeError, ValueError):
             raise UserError(f"{path} is damaged, or is not a model saved by contractive") from None

@@ -24,13 +24,7 @@ def browser():
         yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
-@pytest.fixture(
-    params=[
-        "finished",
-        pytest.param("extended", marks=pytest.mark.slow),
-        pytest.param("published", marks=once_published),
-    ]
-)
+@pytest.fixture
 def folder(request):
     if request.param == "published":
         return PUBLISHED
@@ -39,14 +33,25 @@ def folder(request):
 
 
 @pytest.mark.parametrize("width", [1280, 375])
-def test_the_report_asks_for_nothing_and_nothing_is_broken(folder, width, browser):
+@pytest.mark.parametrize(
+    ("folder", "images", "chapters", "rule"),
+    [
+        ("finished", 15, 8, "choose_step"),
+        pytest.param("extended", 20, 10, "fine_tune", marks=pytest.mark.slow),
+        pytest.param("published", 20, 10, "fine_tune", marks=once_published),
+    ],
+    indirect=["folder"],
+)
+def test_the_report_asks_for_nothing_and_nothing_is_broken(
+    folder, images, chapters, rule, width, browser
+):
     address = (folder / "report.html").as_uri()
     page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
     requested = []
     page.on("request", lambda request: requested.append(request.url))
     page.goto(address)
     assert [url for url in requested if not url.startswith("data:")] == [address]
-    assert page.locator("img").count() > 15
-    assert page.locator("nav a").count() > 8
-    assert page.locator("svg text", has_text="choose_step").is_visible()
+    assert page.locator("img").count() > images
+    assert page.locator("nav a").count() > chapters
+    assert page.locator("svg text", has_text=rule).is_visible()
     assert not {name: found for name, found in page.evaluate(FAULTS).items() if found}

@@ -5,7 +5,7 @@ ones. This borrows persistent contrastive divergence's update for the visible bi
 by its unit's mean on the data, less its mean on running chains. The encoder, and so J, is kept.
 
 The chain also sticks where J is small, at times for thousands of steps. A least step frees it. Long
-steps stay long, since they are what carries it out of blank images.
+steps stay long: with one length for all, the chain strays far more.
 """
 
 from dataclasses import dataclass, replace

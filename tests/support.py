@@ -11,7 +11,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pytest
 import torch
 import yaml
 
@@ -22,7 +21,6 @@ from contractive.study.config import merge, nest
 ROOT = Path(__file__).parents[1]
 TINY = ROOT / "tests/tiny.yaml"
 PUBLISHED = ROOT / "results/published"
-once_published = pytest.mark.skipif(not PUBLISHED.exists(), reason="no run is published")
 
 
 def random_stack(sizes, generator, dtype=torch.float64):

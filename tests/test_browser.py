@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 from playwright.sync_api import sync_playwright
-from support import PUBLISHED, once_published
+from support import PUBLISHED
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="no Chromium")
@@ -38,7 +38,7 @@ def folder(request):
     [
         ("finished", 15, 8, "choose_step"),
         pytest.param("extended", 20, 10, "fine_tune", marks=pytest.mark.slow),
-        pytest.param("published", 20, 10, "fine_tune", marks=once_published),
+        ("published", 20, 10, "fine_tune"),
     ],
     indirect=["folder"],
 )

@@ -3,7 +3,7 @@
 import re
 
 import pandas as pd
-from support import PUBLISHED, ROOT, once_published
+from support import PUBLISHED, ROOT
 
 
 def column(number):
@@ -34,7 +34,6 @@ def test_the_quoted_column():
     )
 
 
-@once_published
 def test_our_column():
     scores = mnist(PUBLISHED / "tables/parzen.csv", "sampler")
     errors = mnist(PUBLISHED / "extended/tables/tangent_classifier.csv", "model")

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 import pandas as pd
 import pytest
 import yaml
-from support import PUBLISHED, ROOT, contractive, once_published
+from support import PUBLISHED, ROOT, contractive
 
 CONFIGURATION = """
 ClusterName=test
@@ -39,7 +39,6 @@ PartitionName=all Nodes=ALL Default=YES
 """
 
 
-@once_published
 def test_each_rules_resources_cover_its_measured_cost():
     profile = yaml.safe_load((ROOT / "profiles/slurm/config.yaml").read_text())
     costs = pd.read_csv(PUBLISHED / "extended/tables/cost.csv")

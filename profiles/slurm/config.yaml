@@ -8,8 +8,7 @@ rerun-incomplete: true
 latency-wait: 60 # seconds for a shared file system to show an output
 
 # Megabytes and minutes: at least 1.5 times the peak memory and 4 times the time of each rule's largest
-# job, measured with one thread (classify's time is an estimate).
-# A test holds them to the costs in results/published/.
+# job in results/published/, which ran with one thread. A test holds them to that.
 default-resources: { mem_mb: 2700, runtime: 10 }
 set-resources:
   classify: { runtime: 30 }

@@ -264,6 +264,10 @@ lecture:
         dbn2: { kind: network, model: dbn2, learning_rates: [2.0e-3, 5.0e-3] }
         cae: { kind: network, model: caeh2, learning_rates: [2.0e-3, 5.0e-3] }
         mtc: { kind: network, model: caeh2, learning_rates: [2.0e-3], tangent_weights: [3, 6] }
+        cae_smoothed: # beyond the lecture: this share of each label is spread over all classes
+          { kind: network, model: caeh2, smoothing: 0.1, learning_rates: [2.0e-3, 5.0e-3] }
+        mtc_smoothed:
+          { kind: network, model: caeh2, smoothing: 0.1, learning_rates: [2.0e-3], tangent_weights: [1, 3] }
     few:
       labels: [100, 600, 1000, 3000]
       draws: 3

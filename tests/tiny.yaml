@@ -28,10 +28,7 @@ lecture:
   features: { models: [plain, sparse, cae1, caeh1, rbm], points: 5, tangents: 3, probe: { updates: 20 } }
   tangents: { count: 3 }
   tasks:
-    all:
-      updates: 20
-      classifiers:
-        mtc_smoothed: { kind: network, model: caeh2, smoothing: 0.1, learning_rates: [2.0e-3], tangent_weights: [1, 3] }
+    all: { updates: 20 }
     few: { labels: [30], draws: 2, updates: 20, batch_size: 30 }
   denoising: { models: [dae_gaussian], points: 3, draws: 10 }
   spiral: { rows: 2000, noises: [0.01, 0.02], network: { units: [8], updates: 20 }, langevin: { chains: 2, steps: 100 } }

@@ -129,8 +129,11 @@ definitions:
     models: # [manual]
       cae1: { contraction: 3.0, centre: 0.25, updates: 1500, learning_rate: 2.0e-3 }
       cae2: { contraction: 0.5, centre: 0.25, updates: 1500, learning_rate: 1.0e-3 }
-      rbm: { weight_decay: 2.0e-3, updates: 2000, learning_rate: 5.0e-3 }
-      dbn2: { weight_decay: 3.0e-2, updates: 2000, learning_rate: 5.0e-3 }
+      rbm: { weight_decay: 2.0e-3, updates: 5000, learning_rate: 3.0e-3 }
+      dbn2: { weight_decay: 1.0e-2, updates: 2500, learning_rate: 1.0e-3 }
+      cae2_calibrated: { step_length: 0.19, least_step: 0.22 }
+    samplers:
+      cae2_calibrated: { model: cae2_calibrated, chain: jacobian } # beyond the paper
     contraction_search: null
     sensitivity: null
     classification: null

@@ -1,6 +1,7 @@
 """One HTML file from the executed chapters, which needs no network and no script."""
 
 from collections import Counter
+from itertools import cycle
 from pathlib import Path
 
 import jinja2
@@ -35,6 +36,7 @@ def render(
     )
     page = BeautifulSoup(html, "html.parser")
     _number_captions(page)
+    _name_cells(page)
     _list_contents(page)
     return str(page)
 
@@ -61,6 +63,13 @@ def _number_captions(page: BeautifulSoup) -> None:
         kind = str(label["data-kind"])
         counts[kind] += 1
         label.string = f"{kind} S{counts[kind]}."
+
+
+def _name_cells(page: BeautifulSoup) -> None:
+    """On a phone, a table of prose stacks its cells, and each needs its column's name."""
+    for table in page.select("table.prose"):
+        for cell, heading in zip(table.select("td"), cycle(table.select("th"))):
+            cell["data-column"] = heading.get_text()
 
 
 def _list_contents(page: BeautifulSoup) -> None:

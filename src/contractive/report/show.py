@@ -41,7 +41,7 @@ def verdicts(claims: pd.DataFrame, datasets: list[DatasetResults], caption: str)
     grid = claims.assign(Claim=_numbered(claims), verdict=claims["verdict"].map(_MARKS))
     grid = grid.pivot_table("verdict", "Claim", "dataset", "first", sort=False)
     grid.columns = _titles(grid.columns, datasets)
-    table(grid.reset_index(), caption, datasets, kind="prose verdicts")
+    table(grid.reset_index(), caption, datasets, kind="prose")
 
 
 def evidence(data: DatasetResults, caption: str) -> None:
@@ -66,7 +66,7 @@ def findings(
         "Verdict": claims["verdict"].map(_MARKS),
     }
     rows |= {"Evidence": claims["evidence"]} if evidence else {}
-    table(pd.DataFrame(rows), caption, datasets, kind="prose findings" if evidence else "prose")
+    table(pd.DataFrame(rows), caption, datasets, kind="prose")
 
 
 def _numbered(claims: pd.DataFrame) -> pd.Series:

@@ -13,8 +13,10 @@ FAULTS = """() => ({
     broken: [...document.images].filter(image => !image.naturalWidth).map(image => image.alt),
     undescribed: [...document.images].filter(image => !image.alt.trim()).length,
     clipped: [...document.images].filter(image => image.getBoundingClientRect().right > innerWidth).length,
-    unread: [...document.querySelectorAll(".prose")].filter(table => table.offsetWidth > table.parentNode.clientWidth).length,
-    spilt: [...document.querySelectorAll(".graph g")].filter(rule => rule.lastElementChild.getBBox().width > rule.firstElementChild.getBBox().width).length,
+    wide_prose: [...document.querySelectorAll(".prose")]
+        .filter(table => table.offsetWidth > table.parentNode.clientWidth).length,
+    wide_labels: [...document.querySelectorAll(".graph text")]
+        .filter(text => text.getBBox().width > text.previousSibling.getBBox().width).length,
     dead: [...document.links].filter(link => !document.getElementById(link.hash.slice(1))).map(String),
     overflow: document.documentElement.scrollWidth - innerWidth,
 })"""

@@ -146,10 +146,10 @@ definitions:
       preprocessing: centre # [manual] none (pixels / 255), centre or standardise each image
       split: { held_out: 2000, seed: 0 } # unlabelled rows kept for every unsupervised choice
     models: &face_models # [manual]
-      cae1: { contraction: 1.0, centre: 0.25, updates: 2000, learning_rate: 1.5e-3 }
+      cae1: { contraction: 1.0, centre: 0.25, updates: 5000, learning_rate: 1.5e-3 }
       cae2: { contraction: 0.3, centre: 0.25, updates: 2000, learning_rate: 1.0e-3 }
       cae2p: { invariance: { weight: 1.0, step_size: 0.5 } }
-      rbm: { units: 512, visible_noise: 0.5, weight_decay: 2.0e-3, updates: 2500 } # Gaussian
+      rbm: { units: 512, visible_noise: 0.5, weight_decay: 2.0e-3, updates: 12000 } # Gaussian
       dbn2: { weight_decay: 2.0e-4, updates: 5000, learning_rate: 1.0e-3 }
     contraction_search: null
 

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from contractive.data import mnist
-from contractive.settings import Data
+from contractive.settings.data import Data
 
 # Every kind of job that reads the training rows, once.
 OVERLAY = """

@@ -23,14 +23,15 @@ from sklearn.neural_network import BernoulliRBM
 from contractive.data import mnist
 from contractive.evaluation import parzen
 from contractive.evaluation.tangents import tangents
+from contractive.families.model_file import Model
 from contractive.models import cae, rbm
 from contractive.models.stack import Layer, Stack
-from contractive.products import fastest_type, product
+from contractive.numerics.products import fastest_type, product
+from contractive.numerics.random import random_generator
 from contractive.sampling.chains import collect, jacobian_chain
-from contractive.settings import CAE, RBM, Data
-from contractive.storage import Model
+from contractive.settings.data import Data
+from contractive.settings.training import CAE, RBM
 from contractive.study.hardware import processor
-from contractive.tensors import stream
 
 PAPER, BATCH = (784, 1000), 128
 UNTUNED = [(64, 100), (3072, 100), (64, 4000), (3072, 4000)]
@@ -80,7 +81,7 @@ def multiplications_per_second(dtype: torch.dtype, device: str) -> float:
 
 def random_stack(sizes: list[int], device: str) -> Stack:
     rows = [torch.rand(9, size, device=device) for size in sizes]
-    generator = stream(0, "stack", device)
+    generator = random_generator(0, "stack", device)
     return Stack([Layer.initial(a, b.shape[1], generator) for a, b in pairwise(rows)])
 
 
@@ -106,7 +107,7 @@ def training(inputs: int, units: int, device: str, updates: int) -> Iterator[Row
         for dtype, precision in precisions.items():
             settings = kind(units=units, updates=updates, learning_rate=1e-3, precision=precision)
             fit = partial(
-                learner.fit, Stack([]), rows, rows[:2], settings, stream(0, "fit", device)
+                learner.fit, Stack([]), rows, rows[:2], settings, random_generator(0, "fit", device)
             )
             limit = 5 * BATCH * inputs * units / multiplications_per_second(dtype, device)
             work = f"{name} update, {inputs} × {units}, {str(dtype).removeprefix('torch.')}"
@@ -118,7 +119,7 @@ def sampling(inputs: int, units: int, chains: int, device: str, steps: int) -> R
         random_stack([inputs, units, units], device),
         torch.rand(chains, inputs).to(device),
     )
-    chain = jacobian_chain(stack, state, 1.0, stream(0, "chain", device))
+    chain = jacobian_chain(stack, state, 1.0, random_generator(0, "chain", device))
     work = chains * (2 * inputs * units + 4 * units**2 + min(units**2, 2 * inputs * units))
     return Row(
         f"Two-layer step, {inputs} × {units}, {chains} chain{'s' * (chains > 1)}",
@@ -158,7 +159,7 @@ def scoring(inputs: int, samples: int) -> Iterator[Row]:
 
 def finding_tangents(inputs: int, units: int, device: str) -> Row:
     stack, points = random_stack([inputs, units, units], device), torch.rand(32, inputs).to(device)
-    generator = stream(0, "tangents", device)
+    generator = random_generator(0, "tangents", device)
     return Row(
         f"15 tangents at a point, {inputs} × {units}",
         seconds(lambda: tangents(stack, points, 15, generator)) / len(points),
@@ -179,7 +180,9 @@ def racing(device: str) -> Row:
             units=PAPER[1], contraction=1, updates=1000 * 2**doubling, learning_rate=8e-3
         )
         started = time.perf_counter()
-        stack, _ = cae.fit(Stack([]), train, valid[:500], settings, stream(0, "fit", device))
+        stack, _ = cae.fit(
+            Stack([]), train, valid[:500], settings, random_generator(0, "fit", device)
+        )
         ours = time.perf_counter() - started
         model.load_state_dict(stack.layers[0].tensors())
         if model(valid, 1).item() <= goal:

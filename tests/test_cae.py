@@ -10,8 +10,8 @@ from contractive.evaluation.spectrum import gram_rank, jacobian
 from contractive.evaluation.tangents import tangents
 from contractive.models import cae
 from contractive.models.stack import Stack
-from contractive.settings import CAE, Invariance
-from contractive.tensors import normal, stream
+from contractive.numerics.random import normal, random_generator
+from contractive.settings.training import CAE, Invariance
 
 sizes = st.lists(st.integers(1, 9), min_size=2, max_size=4)
 
@@ -28,7 +28,7 @@ def test_loss_and_gradients_are_the_papers(term, centre, generator):
     rows = first.encode(points)
     parameters = {name: tensor.requires_grad_() for name, tensor in second.tensors().items()}
     objective = cae.ContractiveObjective(
-        rows=rows,
+        examples=rows,
         parameters=parameters,
         settings=settings(invariance=term),
         held_out=rows,
@@ -36,10 +36,12 @@ def test_loss_and_gradients_are_the_papers(term, centre, generator):
         input_centre=rows.mean(0) * bool(centre),
         code_centre=centre,
     )
-    loss = objective.loss(parameters, torch.arange(6), stream(0, "noise"))
+    loss = objective.loss(parameters, torch.arange(6), random_generator(0, "noise"))
 
     layer, expected = objective.layer(), 0
-    for x, h, noise in zip(points, rows, normal(rows.shape, stream(0, "noise")), strict=True):
+    for x, h, noise in zip(
+        points, rows, normal(rows.shape, random_generator(0, "noise")), strict=True
+    ):
         code = torch.sigmoid(layer.weight @ h + layer.hidden_bias)
         r = torch.sigmoid(layer.weight.T @ code + layer.visible_bias)
         expected += -(h * r.log() + (1 - h) * (1 - r).log()).sum()
@@ -58,13 +60,13 @@ def test_loss_and_gradients_are_the_papers(term, centre, generator):
 
 @given(sizes, st.integers(0, 99))
 def test_shaped_noise_is_j_j_transpose_epsilon(sizes, seed):
-    generator = stream(seed, "test")
+    generator = random_generator(seed, "test")
     stack = random_stack(sizes, generator)
     points, noise = (
         normal((3, sizes[0]), generator).double(),
         normal((3, sizes[-1]), generator).double(),
     )
-    shaped = stack.shape_noise(stack.codes(points), noise)
+    shaped = stack.jacobian_noise(stack.codes(points), noise)
     for point, epsilon, found in zip(points, noise, shaped, strict=True):
         matrix = explicit_jacobian(stack.encode, point)
         torch.testing.assert_close(found, matrix @ matrix.T @ epsilon)
@@ -99,7 +101,11 @@ def test_cae2p_differs_from_cae2_by_its_invariance_term_alone(generator):
 
     def weights(term):
         stack, _ = cae.fit(
-            below, rows, rows, settings(invariance=term, batch_size=10), stream(0, "layer")
+            below,
+            rows,
+            rows,
+            settings(invariance=term, batch_size=10),
+            random_generator(0, "layer"),
         )
         assert stack.layers[0] is below.layers[0]
         return stack.layers[1].weight
@@ -113,7 +119,7 @@ def test_a_stronger_penalty_contracts_more(generator):
 
     def penalty(weight):
         trained = settings(contraction=weight, updates=200, learning_rate=0.05)
-        (layer,) = cae.fit(Stack([]), rows, rows, trained, stream(0, "layer"))[0].layers
+        (layer,) = cae.fit(Stack([]), rows, rows, trained, random_generator(0, "layer"))[0].layers
         return sum(explicit_jacobian(layer.encode, row).square().sum() for row in rows[:20])
 
     assert penalty(1) < penalty(0.01) / 2
@@ -126,7 +132,7 @@ def test_curvature_and_sparsity_add_their_terms(generator):
 
     def loss(**terms):
         objective = cae.ContractiveObjective(
-            rows=rows,
+            examples=rows,
             parameters=layer.tensors(),
             settings=settings(**terms),
             held_out=rows,
@@ -134,12 +140,12 @@ def test_curvature_and_sparsity_add_their_terms(generator):
             input_centre=torch.zeros(4),
             code_centre=0,
         )
-        return objective.loss(layer.tensors(), torch.arange(6), stream(0, "noise"))
+        return objective.loss(layer.tensors(), torch.arange(6), random_generator(0, "noise"))
 
     added = (
         loss(curvature={"weight": 3, "noise": 0.5}, sparsity={"weight": 2, "target": 0.1}) - loss()
     )
-    nearby = rows + 0.5 * normal(rows.shape, stream(0, "noise"))
+    nearby = rows + 0.5 * normal(rows.shape, random_generator(0, "noise"))
     here, there = (
         torch.stack([explicit_jacobian(layer.encode, x) for x in own]) for own in (rows, nearby)
     )

@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from contractive.evaluation.claims import judge
+from contractive.evaluation.claims.paper import judge
+from contractive.evaluation.claims.verdicts import Interval
 from contractive.evaluation.uncertainty import Estimate
-from contractive.evaluation.verdicts import Interval
-from contractive.settings import Verdicts
+from contractive.settings.study import Verdicts
 
 RULES = Verdicts(confidence=0.95, near=20, quickly=100, window=100, approximately=0.1)
 WOBBLE = np.array([-2, -1, 0, 1, 2])  # around any mean, an interval of about ±2

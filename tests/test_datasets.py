@@ -8,9 +8,9 @@ from support import mirrored, tfd_variables
 
 from contractive.data import covertype, fer2013, mnist, silhouettes, tfd
 from contractive.data.dataset import Role
-from contractive.data.scaling import fit_levelling, level
+from contractive.data.scaling import fit_contrast, normalise_contrast
 from contractive.data.sources import DataError
-from contractive.settings import Data, Split
+from contractive.settings.data import Data, Split
 
 
 def needs(dataset):
@@ -115,9 +115,12 @@ def test_a_truncated_tfd_file_is_named(kept, tmp_path):
 
 def test_preprocessing_removes_brightness_with_a_gain_from_the_training_rows():
     train = np.random.default_rng(0).uniform(0.3, 0.5, (50, 30)).astype(np.float32)
-    scaling = fit_levelling(train, "centre")
-    brighter, flatter = level(train + 0.2, scaling), level(train / 2, scaling)
-    np.testing.assert_allclose(brighter, level(train, scaling), atol=1e-5)
+    scaling = fit_contrast(train, "centre")
+    brighter, flatter = (
+        normalise_contrast(train + 0.2, scaling),
+        normalise_contrast(train / 2, scaling),
+    )
+    np.testing.assert_allclose(brighter, normalise_contrast(train, scaling), atol=1e-5)
     assert (train.std(), flatter.std()) == pytest.approx((0.2, 0.1), abs=0.002)
 
 

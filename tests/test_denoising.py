@@ -13,17 +13,17 @@ from contractive.evaluation.expansion import added_error, contraction
 from contractive.models import dae, score
 from contractive.models.corruption import corrupt
 from contractive.models.stack import Stack
+from contractive.numerics.random import bernoulli, normal, random_generator
 from contractive.sampling.chains import collect, start
 from contractive.sampling.langevin import langevin_chain, log_ratio
-from contractive.settings import DAE, Network
-from contractive.tensors import bernoulli, normal, stream
+from contractive.settings.training import DAE, Network
 
 STATES = torch.tensor(list(product([0.0, 1.0], repeat=3)))
 
 
 @given(st.floats(0.05, 0.95), st.integers(0, 99))
 def test_each_corruption_has_its_level(level, seed):
-    rows, generator = torch.full((200, 200), 0.5), stream(seed, "test")
+    rows, generator = torch.full((200, 200), 0.5), random_generator(seed, "test")
 
     def shares(kind):
         corrupted = corrupt(rows, kind, level, generator)
@@ -50,7 +50,7 @@ def shares(states):
 @given(st.integers(0, 99), st.floats(0.1, 0.9))
 def test_with_the_true_conditional_the_chain_has_the_datas_distribution(seed, level):
     """The consistency theorem, with the conditional counted from this package's corruption."""
-    generator = stream(seed, "test")
+    generator = random_generator(seed, "test")
     data = normal((8,), generator).double().softmax(0)
     corruption = torch.stack(
         [
@@ -72,7 +72,7 @@ def test_a_trained_chain_nears_the_data_as_its_conditional_nears_the_true_one(ge
         settings = DAE(
             units=16, corruption=noise, updates=updates, batch_size=1000, learning_rate=0.05
         )
-        stack, _ = dae.fit(Stack([]), rows, rows[:9], settings, stream(0, "layer"))
+        stack, _ = dae.fit(Stack([]), rows, rows[:9], settings, random_generator(0, "layer"))
         return stack, stationary(corruption @ chances(stack.decode(stack.encode(STATES))))
 
     (_, early), (stack, late) = trained(3), trained(1500)
@@ -95,12 +95,12 @@ def test_walkback_denoises_each_state_of_the_models_own_chain(generator):
     stack, _ = dae.fit(Stack([]), rows, rows, settings, generator)
     tensors = stack.layers[0].tensors()
     objective = dae.DenoisingObjective(
-        rows=rows, parameters=tensors, settings=settings, held_out=rows
+        examples=rows, parameters=tensors, settings=settings, held_out=rows
     )
-    means = collect(start("masking", stack, rows, 0.4, stream(0, "noise")), 3)
+    means = collect(start("masking", stack, rows, 0.4, random_generator(0, "noise")), 3)
     expected = -torch.distributions.Bernoulli(means).log_prob(rows[:, None]).sum(2).mean()
     torch.testing.assert_close(
-        objective.loss(tensors, torch.arange(6), stream(0, "noise")), expected
+        objective.loss(tensors, torch.arange(6), random_generator(0, "noise")), expected
     )
 
 

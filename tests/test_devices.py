@@ -13,9 +13,9 @@ from contractive.evaluation import parzen
 from contractive.evaluation.tangents import tangents
 from contractive.models import cae
 from contractive.models.stack import Stack
-from contractive.settings import CAE
+from contractive.numerics.random import random_generator
+from contractive.settings.training import CAE
 from contractive.stages.__main__ import main
-from contractive.tensors import stream
 
 ON_DEVICE = "train train_judge choose_step sample deform classify store_tangents fine_tune"
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
@@ -57,10 +57,10 @@ def test_the_gpu_agrees_with_the_cpu(generator):
             rows.to(device),
             CAE(units=20, contraction=0.1, updates=300, learning_rate=0.01),
         )
-        _, curve = cae.fit(Stack([]), points, points, settings, stream(0, "fit", device))
+        _, curve = cae.fit(Stack([]), points, points, settings, random_generator(0, "fit", device))
         exact = [
-            stack.shape_noise(stack.codes(points), noise.to(device)),
-            tangents(stack, points[:5], 3, stream(0, "tangents", device))[1],
+            stack.jacobian_noise(stack.codes(points), noise.to(device)),
+            tangents(stack, points[:5], 3, random_generator(0, "tangents", device))[1],
             parzen.log_likelihood(points[:250], points[250:], 0.3),
         ]
         return [own.cpu() for own in exact], curve[-1]["validation_error"]

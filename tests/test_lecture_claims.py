@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from test_claims import RULES, WOBBLE
 
-from contractive.evaluation.lecture_claims import judge
+from contractive.evaluation.claims.lecture import judge
 from contractive.stages.pair import pair
 
 TABLES = ["features", "paired", "expansions", "scores", "langevin", "chains"]

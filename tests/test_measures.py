@@ -16,12 +16,14 @@ from contractive.evaluation.parzen import best_bandwidth, log_likelihood
 from contractive.evaluation.quality import frechet_distance, precision_and_recall, training_distance
 from contractive.evaluation.sensitivity import deform, sensitivity
 from contractive.evaluation.strays import Reference
-from contractive.tensors import normal, stream, uniform
+from contractive.numerics.random import normal, random_generator, uniform
 
 
 @given(st.integers(1, 80), st.floats(0.05, 5), st.floats(-100, 100))
 def test_parzen_is_a_mixture_of_gaussians(width, bandwidth, offset):
-    samples, points = (offset + normal((count, width), stream(count, "rows")) for count in (20, 7))
+    samples, points = (
+        offset + normal((count, width), random_generator(count, "rows")) for count in (20, 7)
+    )
     kernels = stats.norm.logpdf(points.double()[:, None], samples.double(), bandwidth).sum(2)
     expected = special.logsumexp(kernels, 1) - np.log(20)
     np.testing.assert_allclose(
@@ -40,7 +42,8 @@ def test_parzen_is_finite_far_away_and_the_same_in_blocks(generator, monkeypatch
 @given(st.sampled_from([1, 2, 50]), st.integers(-4, 4))
 def test_the_bandwidth_is_a_maximum_at_any_scale(width, power):
     samples, points = (
-        10.0**power * normal((count, width), stream(count, "rows")) for count in (300, 200)
+        10.0**power * normal((count, width), random_generator(count, "rows"))
+        for count in (300, 200)
     )
     bandwidth, score = best_bandwidth(samples, points)
     scores = [
@@ -144,8 +147,8 @@ def test_steps_to_the_band():
 
 def test_deformation_is_scipys_affine_map(generator):
     image = uniform((1, 12 * 12), generator)
-    moved = deform(image, [12, 12], 0.2, stream(0, "maps"))
-    offsets = 0.2 * (2 * uniform((1, 2, 3), stream(0, "maps"))[0].numpy() - 1)
+    moved = deform(image, [12, 12], 0.2, random_generator(0, "maps"))
+    offsets = 0.2 * (2 * uniform((1, 2, 3), random_generator(0, "maps"))[0].numpy() - 1)
     matrix, shift = (np.eye(2) + offsets[:, :2])[::-1, ::-1], 6 * offsets[::-1, 2]
     centre = np.full(2, 5.5)
     expected = ndimage.affine_transform(

@@ -14,7 +14,7 @@ from contractive.data.own.files import read_raw
 from contractive.data.own.reader import read
 from contractive.data.scaling import fit_scaling, to_raw_units, to_unit_range
 from contractive.errors import UserError
-from contractive.settings import Data
+from contractive.settings.data import Data
 
 VALUES = [[1.5, -2, 1200], [0.25, 4, 7]]
 RANDOM = np.random.default_rng(0)

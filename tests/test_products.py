@@ -9,16 +9,18 @@ from contractive.models.classifier import Classifier, ClassifierObjective, Label
 from contractive.models.stack import Stack
 from contractive.models.tangent_classifier import TangentObjective
 from contractive.models.training import differentiate
-from contractive.products import TrainedWeight, product
-from contractive.settings import CAE, DAE, RBM
-from contractive.tensors import normal, stream
+from contractive.numerics.products import TrainedWeight, product
+from contractive.numerics.random import normal, random_generator
+from contractive.settings.training import CAE, DAE, RBM
 
 SCHEDULE = {"units": 300, "updates": 1, "learning_rate": 0.1}
 
 
 @pytest.mark.parametrize("transposed", [False, True])
 def test_the_fast_product_is_the_plain_one(transposed, generator, monkeypatch):
-    monkeypatch.setattr("contractive.products._ONEDNN", torch.backends.mkldnn.is_available())
+    monkeypatch.setattr(
+        "contractive.numerics.products._ONEDNN", torch.backends.mkldnn.is_available()
+    )
     rows, matrix = normal((40, 600), generator)[::2, ::2], normal((300, 300), generator)
     matrix = matrix.T if transposed else matrix
     expected = rows.double() @ matrix.double().T
@@ -31,7 +33,7 @@ def objective(kind, generator):
     layer.weight.div_(20)
     below.weight.div_(20)
     rows = torch.rand(8, 300, generator=generator)
-    shared = {"rows": rows, "parameters": layer.tensors(), "held_out": rows}
+    shared = {"examples": rows, "parameters": layer.tensors(), "held_out": rows}
     if kind == "cae":
         terms = {
             "invariance": {"weight": 2, "step_size": 1},
@@ -80,9 +82,9 @@ def test_gradients_formed_by_hand_are_autograds(kind, dtype, tolerance, generato
     for _ in range(
         2
     ):  # the second update must see the moved weights, and none of the first's factors
-        _, found = differentiate(own, weights, batch, stream(0, "noise"))
+        _, found = differentiate(own, weights, batch, random_generator(0, "noise"))
         leaves = {name: tensor.clone().requires_grad_() for name, tensor in own.parameters.items()}
-        own.loss(leaves, batch, stream(0, "noise")).backward()
+        own.loss(leaves, batch, random_generator(0, "noise")).backward()
         for name, leaf in leaves.items():
             assert (found[name] - leaf.grad).norm() <= tolerance * leaf.grad.norm(), name
             own.parameters[name] *= 0.7

@@ -10,7 +10,7 @@ from support import random_stack
 from contractive.models import rbm
 from contractive.models.stack import Layer, Stack
 from contractive.sampling.chains import collect, gibbs_chain
-from contractive.settings import RBM
+from contractive.settings.training import RBM
 
 
 def states(units):
@@ -67,7 +67,7 @@ def test_the_update_estimates_the_likelihood_gradient(persistent, generator):
     steps, calls = (1, 40) if persistent else (40, 1)
     settings = RBM(units=3, updates=1, learning_rate=1, gibbs_steps=steps, persistent=persistent)
     objective = rbm.DivergenceObjective(
-        rows=rows, parameters=parameters, settings=settings, held_out=rows
+        examples=rows, parameters=parameters, settings=settings, held_out=rows
     )
     for _ in range(calls):
         loss = objective.loss(parameters, torch.arange(len(rows)), generator)

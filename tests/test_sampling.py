@@ -7,11 +7,11 @@ import torch
 from support import explicit_jacobian, random_stack
 
 from contractive.evaluation.step_search import Trial, choose
+from contractive.families.model_file import Model
+from contractive.numerics.random import normal, random_generator
 from contractive.sampling import calibration
 from contractive.sampling.chains import collect, isotropic_chain, jacobian_chain, step_size_for
-from contractive.settings import Calibration
-from contractive.storage import Model
-from contractive.tensors import normal, stream
+from contractive.settings.training import Calibration
 
 
 @pytest.mark.parametrize("sizes", [[4, 6], [4, 9, 5], [5, 4, 6, 3]])
@@ -19,9 +19,9 @@ from contractive.tensors import normal, stream
 def test_chain_is_algorithm_1(chain, sizes, generator):
     stack = random_stack(sizes, generator)
     x = torch.rand(sizes[0], generator=generator, dtype=torch.float64)
-    drawn = collect(chain(stack, x[None], 0.5, stream(0, "noise")), 3, burn_in=2)[0]
+    drawn = collect(chain(stack, x[None], 0.5, random_generator(0, "noise")), 3, burn_in=2)[0]
 
-    expected, noise = [], stream(0, "noise")
+    expected, noise = [], random_generator(0, "noise")
     for _ in range(5):
         step = 0.5 * normal((1, sizes[-1]), noise)[0].double()
         if chain is jacobian_chain:
@@ -37,12 +37,14 @@ def test_chain_is_algorithm_1(chain, sizes, generator):
 def test_a_least_step_lengthens_short_moves_and_leaves_long_ones(generator):
     stack = random_stack([9, 7, 5], generator)
     rows = torch.rand(50, 9, generator=generator, dtype=torch.float64)
-    moves = stack.shape_noise(stack.codes(rows), normal((50, 5), stream(0, "noise")))
+    moves = stack.jacobian_noise(stack.codes(rows), normal((50, 5), random_generator(0, "noise")))
     lengths = moves.norm(dim=1, keepdim=True) / 5**0.5
     least = float(lengths.median())
     expected = torch.where(lengths < least, moves / lengths * least, moves)
 
-    chain = jacobian_chain(replace(stack, least_step=least), rows, 1.0, stream(0, "noise"))
+    chain = jacobian_chain(
+        replace(stack, least_step=least), rows, 1.0, random_generator(0, "noise")
+    )
     torch.testing.assert_close(next(chain), stack.decode(stack.encode(rows) + expected))
 
 
@@ -66,7 +68,7 @@ def test_step_size_gives_the_asked_length(generator):
         torch.rand(500, 6, generator=generator),
     )
     noise = step_size_for(0.2, "jacobian", stack, rows) * normal((500, 7), generator)
-    assert stack.shape_noise(stack.codes(rows), noise).square().mean(
+    assert stack.jacobian_noise(stack.codes(rows), noise).square().mean(
         1
     ).sqrt().mean() == pytest.approx(0.2, rel=0.15)
 

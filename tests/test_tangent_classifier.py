@@ -15,7 +15,7 @@ from contractive.evaluation.spectrum import effective_dimension
 from contractive.evaluation.tangents import captured_share
 from contractive.models.classifier import Classifier, Labelled, balanced_draw
 from contractive.models.tangent_classifier import TangentObjective, propagate
-from contractive.tensors import normal, stream
+from contractive.numerics.random import normal, random_generator
 
 
 def network(sizes, rows, generator):
@@ -25,7 +25,7 @@ def network(sizes, rows, generator):
 
 @given(st.lists(st.integers(1, 7), max_size=3), st.integers(0, 99))
 def test_propagation_is_the_jacobian_of_the_probabilities(sizes, seed):
-    generator = stream(seed, "test")
+    generator = random_generator(seed, "test")
     rows, directions = normal((2, 4, 5), generator)
     classifier = network(sizes, rows, generator)
     logits, changes = propagate(classifier, rows, directions)
@@ -45,7 +45,7 @@ def test_the_expected_loss_and_gradient_penalise_every_tangent(unlabelled, gener
     )
     leaves = [tensor.requires_grad_() for tensor in classifier.parameters.values()]
     objective = TangentObjective(
-        rows=points[places],
+        examples=points[places],
         labels=labels,
         parameters=classifier.parameters,
         classifier=classifier,
@@ -78,7 +78,7 @@ def test_the_expected_loss_and_gradient_penalise_every_tangent(unlabelled, gener
 @given(st.integers(1, 60), st.integers(0, 99))
 def test_a_draw_of_labels_is_even_across_classes_and_has_no_repeats(count, seed):
     labels = torch.tensor([0] * 100 + [1] * 20 + [2] * 30)
-    chosen = balanced_draw(labels, count, stream(seed, "labels"))
+    chosen = balanced_draw(labels, count, random_generator(seed, "labels"))
     assert len(chosen.unique()) == count
     assert np.ptp(labels[chosen].bincount(minlength=3).numpy()) <= 1
 

@@ -13,11 +13,11 @@ from contractive.models.adam import Adam
 from contractive.models.classifier import Classifier, Labelled
 from contractive.models.stack import Stack
 from contractive.models.training import Checkpoints
+from contractive.numerics.random import random_generator
 from contractive.sampling import calibration
-from contractive.settings import CAE, DAE, RBM, Calibration, Invariance, Network
+from contractive.settings.training import CAE, DAE, RBM, Calibration, Invariance, Network
 from contractive.stages.checkpoints import checkpoints
 from contractive.stages.job import Job
-from contractive.tensors import stream
 
 SCHEDULE = {"updates": 23, "batch_size": 10, "learning_rate": 0.02}
 LEARNERS = [
@@ -42,11 +42,13 @@ DEVICES = [
 
 
 def fit(learner, settings, saving=None, seed=0, device="cpu"):
-    generator = stream(0, "data")
+    generator = random_generator(0, "data")
     tensors = random_stack([6, 7], generator, torch.float32).tensors()
     below = Stack.from_tensors({name: tensor.to(device) for name, tensor in tensors.items()})
     rows = torch.rand(50, 6, generator=generator).to(device)
-    stack, curve = learner.fit(below, rows, rows, settings, stream(seed, "layer", device), saving)
+    stack, curve = learner.fit(
+        below, rows, rows, settings, random_generator(seed, "layer", device), saving
+    )
     return {name: tensor.tolist() for name, tensor in stack.tensors().items()}, curve
 
 

@@ -17,13 +17,13 @@ from contractive.errors import UserError
 from contractive.evaluation import parzen as window
 from contractive.evaluation.tangents import tangents as leading_tangents
 from contractive.evaluation.uncertainty import Estimate
+from contractive.families.model_file import Model
 from contractive.models import cae
 from contractive.models.stack import Stack
-from contractive.models.training import CURVE_ROWS
+from contractive.models.training import CURVE_EXAMPLES
+from contractive.numerics.random import random_generator, subsample, uniform
 from contractive.sampling.chains import collect, start, step_size_for
-from contractive.settings import CAE, Invariance
-from contractive.storage import Model
-from contractive.tensors import stream, thin, uniform
+from contractive.settings.training import CAE, Invariance
 
 __all__ = [
     "CAE",
@@ -61,7 +61,11 @@ def train(rows: ArrayLike, layers: Sequence[CAE], *, seed: int = 0, device: str 
     scaled, stack = torch.from_numpy(to_unit_range(raw.rows, scaling)).to(device), Stack([])
     for depth, layer in enumerate(layers):
         stack, _ = cae.fit(
-            stack, scaled, thin(scaled, CURVE_ROWS), layer, stream(seed, f"layer {depth}", device)
+            stack,
+            scaled,
+            subsample(scaled, CURVE_EXAMPLES),
+            layer,
+            random_generator(seed, f"layer {depth}", device),
         )
     settings = [layer.model_dump() | {"seed": seed} for layer in layers]
     step_size = step_size_for(_STEP_LENGTH, "jacobian", stack, scaled)
@@ -77,7 +81,7 @@ def tangents(model: Model, rows: ArrayLike, count: int = 10) -> tuple[np.ndarray
     """Unit tangents (n, count, d) in the scaled space, and their singular values (n, count)."""
     points = _scaled(model, rows)
     directions, values = leading_tangents(
-        model.stack, points, count, stream(0, "tangents", points.device)
+        model.stack, points, count, random_generator(0, "tangents", points.device)
     )
     return directions.cpu().numpy(), values.cpu().numpy()
 
@@ -105,7 +109,7 @@ def sample(
         raise UserError(
             f"ask for 1 to {most:,} samples at a time, and for no more chains than samples"
         )
-    generator = stream(seed, "sample", model.stack.layers[0].weight.device)
+    generator = random_generator(seed, "sample", model.stack.layers[0].weight.device)
     noise = uniform((chains, model.stack.width), generator)
     chain = start(model.chain, model.stack, noise, step_size or model.step_size, generator)
     states = collect(chain, -(-count // chains), burn_in).flatten(0, 1)[:count].cpu().numpy()

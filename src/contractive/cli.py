@@ -77,8 +77,8 @@ def sample(
     import numpy as np
 
     from contractive import api
-    from contractive.files import atomic
-    from contractive.pictures import sheet
+    from contractive.report.pictures import sheet
+    from contractive.study.files import atomic
 
     loaded = api.Model.load(model)
     if kind == ".png" and (not loaded.image_shape or count > _MOST_PICTURED):

@@ -7,7 +7,7 @@ import numpy as np
 from contractive.data.dataset import Dataset, Description, hold_out
 from contractive.data.fetch import Published
 from contractive.data.scaling import fit_scaling, to_unit_range
-from contractive.settings import Data, Split
+from contractive.settings.data import Data, Split
 
 FILE = Published(
     "covertype",

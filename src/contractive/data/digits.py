@@ -4,7 +4,7 @@ import numpy as np
 from sklearn.datasets import load_digits
 
 from contractive.data.dataset import Dataset, Description, hold_out, scale
-from contractive.settings import Data
+from contractive.settings.data import Data
 
 
 def read(settings: Data) -> Dataset:

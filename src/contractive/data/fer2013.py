@@ -8,7 +8,7 @@ import pandas as pd
 
 from contractive.data.dataset import Dataset, Description, hold_out, scale, stratified_folds
 from contractive.data.fetch import Published
-from contractive.settings import Data, Split
+from contractive.settings.data import Data, Split
 
 FILE = Published(
     "fer2013",

@@ -4,7 +4,7 @@ import numpy as np
 
 from contractive.data.dataset import Dataset, Description, scale
 from contractive.data.fetch import Published
-from contractive.settings import Data
+from contractive.settings.data import Data
 
 HOSTS = [
     "https://ossci-datasets.s3.amazonaws.com/mnist/",

@@ -23,20 +23,20 @@ def to_unit_range(rows: np.ndarray, scaling: Scaling) -> np.ndarray:
     for target, block in zip(_blocks(scaled), _blocks(rows), strict=True):
         # In float64, which keeps a small spread of large values.
         target[:] = ((block - low) / span).clip(0, 1)
-    return level(scaled, scaling)
+    return normalise_contrast(scaled, scaling)
 
 
 def to_raw_units(rows: np.ndarray, scaling: Scaling) -> np.ndarray:
     return rows * np.float64(scaling["span"]) + np.float64(scaling["low"])
 
 
-def fit_levelling(rows: np.ndarray, method: str) -> Scaling:
-    """What `level` needs: the gain that gives the training `rows` a deviation of 0.2."""
+def fit_contrast(rows: np.ndarray, method: str) -> Scaling:
+    """What `normalise_contrast` needs: the gain that gives the training `rows` a deviation of 0.2."""
     squares = sum(float(np.square(_centred(block, method)).sum()) for block in _blocks(rows))
     return {"preprocessing": method, "gain": _DEVIATION / (squares / rows.size) ** 0.5}
 
 
-def level(rows: np.ndarray, scaling: Scaling) -> np.ndarray:
+def normalise_contrast(rows: np.ndarray, scaling: Scaling) -> np.ndarray:
     """In place, x ← clip(0.5 + gain · z), where z is an image without its own brightness."""
     if method := scaling.get("preprocessing"):
         for block in _blocks(rows):

@@ -7,7 +7,7 @@ from scipy.io import loadmat
 
 from contractive.data.dataset import Dataset, Description, scale
 from contractive.data.fetch import Published
-from contractive.settings import Data
+from contractive.settings.data import Data
 
 FILE = Published(
     "silhouettes",

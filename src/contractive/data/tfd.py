@@ -7,7 +7,7 @@ from scipy.io import loadmat
 
 from contractive.data.dataset import FOLDS, Dataset, Description, Role, hold_out, scale
 from contractive.data.sources import TFD_FILE, DataError, candidates, first_file
-from contractive.settings import Data
+from contractive.settings.data import Data
 
 
 def read(settings: Data) -> Dataset:

@@ -1,4 +1,4 @@
-"""Classifiers that learn no features. Each maps a setting to a function from rows to classes."""
+"""Classifiers that learn no features. Each maps a setting to a function from examples to classes."""
 
 from collections.abc import Callable
 
@@ -10,25 +10,25 @@ from torch.nn.functional import one_hot
 from contractive.evaluation.distances import nearest_few
 from contractive.evaluation.pca import components
 from contractive.models.classifier import Labelled
-from contractive.products import product
-from contractive.tensors import thin
+from contractive.numerics.products import product
+from contractive.numerics.random import subsample
 
 Predictor = Callable[[Tensor], Tensor]
 _KEPT_VARIANCE = 0.9
 
 
-def knn(examples: Labelled, neighbours: int) -> Predictor:
-    """The vote of the nearest rows. The nearest of all breaks a tie."""
+def knn(labelled: Labelled, neighbours: int) -> Predictor:
+    """The vote of the nearest examples. The nearest of all breaks a tie."""
 
-    def predict(rows: Tensor) -> Tensor:
-        votes = one_hot(examples.labels[nearest_few(rows, examples.rows, neighbours)])
+    def predict(examples: Tensor) -> Tensor:
+        votes = one_hot(labelled.labels[nearest_few(examples, labelled.examples, neighbours)])
         return (2 * votes.sum(1) + votes[:, 0]).argmax(1)
 
     return predict
 
 
-def svm(examples: Labelled, cost: int) -> Predictor:
+def svm(labelled: Labelled, cost: int) -> Predictor:
     """A Gaussian kernel on the leading principal components, which takes a tenth of the time."""
-    basis = components(thin(examples.rows, 10_000), _KEPT_VARIANCE)
-    machine = SVC(C=cost, cache_size=1000).fit(product(examples.rows, basis), examples.labels)
-    return lambda rows: torch.from_numpy(machine.predict(product(rows, basis)))
+    basis = components(subsample(labelled.examples, 10_000), _KEPT_VARIANCE)
+    machine = SVC(C=cost, cache_size=1000).fit(product(labelled.examples, basis), labelled.labels)
+    return lambda examples: torch.from_numpy(machine.predict(product(examples, basis)))

@@ -1,12 +1,12 @@
-"""Euclidean distances between two large sets of rows, in bounded memory."""
+"""Euclidean distances between two large sets of examples, in bounded memory."""
 
 from collections.abc import Iterator
 
 import torch
 from torch import Generator, Tensor
 
-from contractive.products import product
-from contractive.tensors import shuffled
+from contractive.numerics.products import product
+from contractive.numerics.random import shuffled
 
 _DISTANCES_PER_BLOCK = 2**22
 _LEAST_BLOCK = 64
@@ -30,27 +30,29 @@ def squared_distances(points: Tensor, others: Tensor) -> Iterator[Tensor]:
 
 
 def nearest(points: Tensor, others: Tensor) -> Tensor:
-    """The index of each point's nearest row of `others`."""
+    """The index of each point's nearest example of `others`."""
     return _joined((block.min(1).indices for block in squared_distances(points, others)), points)
 
 
 def nearest_few(points: Tensor, others: Tensor, count: int) -> Tensor:
-    """The indices of each point's `count` nearest rows, (n, count), the nearest first."""
+    """The indices of each point's `count` nearest examples, (n, count), the nearest first."""
     blocks = squared_distances(points, others)
     return _joined((block.topk(count, largest=False).indices for block in blocks), points)
 
 
 def _joined(indices: Iterator[Tensor], points: Tensor) -> Tensor:
     # As Python's integers: small tensors kept between the blocks can pin gigabytes of freed heap.
-    return torch.tensor([row for block in indices for row in block.tolist()], device=points.device)
+    return torch.tensor(
+        [example for block in indices for example in block.tolist()], device=points.device
+    )
 
 
-def k_means(rows: Tensor, count: int, generator: Generator, iterations: int) -> Tensor:
-    """Centres (count, d), by Lloyd's algorithm from randomly chosen rows."""
-    centres = rows[shuffled(len(rows), generator)[:count]]
+def k_means(examples: Tensor, count: int, generator: Generator, iterations: int) -> Tensor:
+    """Centres (count, d), by Lloyd's algorithm from randomly chosen examples."""
+    centres = examples[shuffled(len(examples), generator)[:count]]
     for _ in range(iterations):
-        cluster = nearest(rows, centres)
+        cluster = nearest(examples, centres)
         sizes = cluster.bincount(minlength=len(centres))[:, None]
-        sums = torch.zeros_like(centres).index_add_(0, cluster, rows)
+        sums = torch.zeros_like(centres).index_add_(0, cluster, examples)
         centres = torch.where(sizes > 0, sums / sizes, centres)
     return centres

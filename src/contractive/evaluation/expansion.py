@@ -5,7 +5,7 @@ from collections.abc import Callable
 import torch
 from torch import Generator, Tensor
 
-from contractive.tensors import normal
+from contractive.numerics.random import normal
 
 Reconstruction = Callable[[Tensor], Tensor]
 

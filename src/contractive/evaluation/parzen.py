@@ -9,7 +9,7 @@ from torch import Tensor
 
 from contractive.errors import UserError
 from contractive.evaluation.distances import squared_distances
-from contractive.tensors import thin
+from contractive.numerics.random import subsample
 
 VALIDATION_POINTS = 1000  # the bandwidth is one number, which this many points fix to under 1%
 _MOST_DISTANCES = 5 * 10**7  # kept for the search, unless that would leave under half the points
@@ -33,13 +33,13 @@ def best_bandwidth(samples: Tensor, points: Tensor) -> tuple[float, float]:
     nearer samples. So it lies between the nearest's and the plain mean, whatever the data's scale.
     """
     affordable = max(VALIDATION_POINTS // 2, _MOST_DISTANCES // len(samples))
-    points, width = thin(points, min(VALIDATION_POINTS, affordable)), points.shape[1]
+    points, width = subsample(points, min(VALIDATION_POINTS, affordable)), points.shape[1]
     parts = [list(blocks) for blocks in _parts(samples, points)]
     nearest = torch.stack([torch.cat([least for least, _ in blocks]) for blocks in parts])
     low = float(nearest.amin(0).mean())
     high = max(float(least.mean() + excess.mean()) for blocks in parts for least, excess in blocks)
     if low <= 10 * torch.finfo(nearest.dtype).eps * high:
-        raise UserError("the validation rows are among the samples, so no bandwidth is best")
+        raise UserError("the validation examples are among the samples, so no bandwidth is best")
 
     def loss(log_bandwidth: float) -> float:
         return -float(_log_density(parts, len(samples), math.exp(log_bandwidth), width).mean())

@@ -6,18 +6,18 @@ import torch
 from torch import Generator, Tensor
 from torch.nn.functional import affine_grid, grid_sample
 
-from contractive.tensors import uniform
+from contractive.numerics.random import uniform
 
 
-def deform(rows: Tensor, shape: Sequence[int], strength: float, generator: Generator) -> Tensor:
+def deform(examples: Tensor, shape: Sequence[int], strength: float, generator: Generator) -> Tensor:
     """Apply to each image, of `shape` (height, width[, channels]), an affine map of its own.
 
     Each of the six parameters is uniform within `strength` of the identity, in coordinates that
     span -1 to 1.
     """
-    images = rows.view(len(rows), *shape[:2], -1).permute(0, 3, 1, 2)
-    offsets = strength * (2 * uniform((len(rows), 2, 3), generator) - 1)
-    maps = torch.eye(2, 3, device=rows.device) + offsets
+    images = examples.view(len(examples), *shape[:2], -1).permute(0, 3, 1, 2)
+    offsets = strength * (2 * uniform((len(examples), 2, 3), generator) - 1)
+    maps = torch.eye(2, 3, device=examples.device) + offsets
     grid = affine_grid(maps, list(images.shape), align_corners=False)
     moved = grid_sample(images, grid, padding_mode="border", align_corners=False)
     return moved.permute(0, 2, 3, 1).flatten(1)

@@ -3,7 +3,7 @@
 import torch
 from torch import Generator, Tensor
 
-from contractive.tensors import normal
+from contractive.numerics.random import normal
 
 DEVIATION = 0.01
 _ANGLES = torch.linspace(3, 15, 1000)  # near enough for the Gaussians to overlap

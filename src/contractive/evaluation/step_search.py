@@ -1,4 +1,4 @@
-"""Choose a sampler's step size on validation rows."""
+"""Choose a sampler's step size on validation examples."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,9 +9,9 @@ from torch import Generator, Tensor
 from contractive.evaluation.parzen import best_bandwidth
 from contractive.evaluation.strays import Reference
 from contractive.models.stack import Stack
+from contractive.numerics.random import subsample, uniform
 from contractive.sampling.chains import collect, start, step_size_for
-from contractive.settings import ChainLength, StepSearch
-from contractive.tensors import thin, uniform
+from contractive.settings.sampling import ChainLength, StepSearch
 
 # How far a step moves each top unit, which lies in [0, 1]: from a crawl to beyond its range.
 _LENGTHS = (2**-6, 2.0)
@@ -68,7 +68,7 @@ class Search:
 
     def _score(self, step_size: float | None, samples: Tensor) -> Trial:
         _, log_likelihood = best_bandwidth(samples, self.valid)
-        inspection = self.reference.inspect(thin(samples, min(_INSPECTED, len(samples) // 4)))
+        inspection = self.reference.inspect(subsample(samples, min(_INSPECTED, len(samples) // 4)))
         return Trial(
             step_size, len(samples), log_likelihood, **self.reference.summarise(*inspection)
         )

@@ -4,32 +4,32 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from contractive.products import product
-from contractive.tensors import thin
+from contractive.numerics.products import product
+from contractive.numerics.random import subsample
 
-_REFERENCE_ROWS = 10_000
+_REFERENCE_EXAMPLES = 10_000
 _BLOCK = 500
 
 
 class Reference:
-    """Training rows to compare samples with, and the range of real held-out rows.
+    """Training examples to compare samples with, and the range of real held-out examples.
 
-    A stray is a sample whose cosine to its nearest training row, once the training mean is
-    subtracted, is under the held-out rows' 1st percentile; or whose deviation across its own
+    A stray is a sample whose cosine to its nearest training example, once the training mean is
+    subtracted, is under the held-out examples' 1st percentile; or whose standard deviation across its own
     pixels is outside their 0.1th to 99.9th percentiles.
     """
 
     def __init__(self, train: Tensor, labels: Tensor, held_out: Tensor) -> None:
         self.mean = train.mean(0)
-        self.rows = normalize(thin(train, _REFERENCE_ROWS) - self.mean)
-        self.labels = thin(labels, _REFERENCE_ROWS)
+        self.examples = normalize(subsample(train, _REFERENCE_EXAMPLES) - self.mean)
+        self.labels = subsample(labels, _REFERENCE_EXAMPLES)
         self.shares = labels.bincount() / len(labels)
-        held_out = thin(held_out, _REFERENCE_ROWS)
+        held_out = subsample(held_out, _REFERENCE_EXAMPLES)
         self.least_cosine = self._nearest(held_out)[0].quantile(0.01)
         self.deviations = held_out.std(1).quantile(held_out.new_tensor([0.001, 0.999]))
 
     def inspect(self, samples: Tensor) -> tuple[Tensor, Tensor]:
-        """For each sample: whether it is a stray, and the class of its nearest training row."""
+        """For each sample: whether it is a stray, and the class of its nearest training example."""
         cosine, index = self._nearest(samples)
         deviation, (low, high) = samples.std(1), self.deviations
         typical = (cosine >= self.least_cosine) & (low <= deviation) & (deviation <= high)
@@ -42,5 +42,7 @@ class Reference:
         return {"strays": float(stray.double().mean()), "imbalance": float(imbalance)}
 
     def _nearest(self, samples: Tensor) -> tuple[Tensor, Tensor]:
-        found = [product(normalize(b - self.mean), self.rows).max(1) for b in samples.split(_BLOCK)]
+        found = [
+            product(normalize(b - self.mean), self.examples).max(1) for b in samples.split(_BLOCK)
+        ]
         return torch.cat([best.values for best in found]), torch.cat([b.indices for b in found])

@@ -4,8 +4,8 @@ import torch
 from torch import Generator, Tensor
 
 from contractive.models.stack import Stack, slope
-from contractive.products import product
-from contractive.tensors import normal
+from contractive.numerics.products import product
+from contractive.numerics.random import normal
 
 _BLOCK = 64
 

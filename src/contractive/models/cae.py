@@ -7,9 +7,9 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from contractive.models.stack import Layer, Stack, slope
 from contractive.models.training import Checkpoints, Curve, Objective, Tensors, product_type, train
-from contractive.products import squared_norms
-from contractive.settings import CAE
-from contractive.tensors import normal
+from contractive.numerics.products import squared_norms
+from contractive.numerics.random import normal
+from contractive.settings.training import CAE
 
 
 def cross_entropy(visible: Tensor, logits: Tensor) -> Tensor:
@@ -17,10 +17,12 @@ def cross_entropy(visible: Tensor, logits: Tensor) -> Tensor:
     return binary_cross_entropy_with_logits(logits, visible, reduction="none").sum(1)
 
 
-def reconstruction_error(stack: Stack, rows: Tensor) -> Tensor:
+def reconstruction_error(stack: Stack, examples: Tensor) -> Tensor:
     """L(x, g(f(x))) through the whole stack; (n, d) to (n,)."""
     bottom, *upper = stack.layers
-    return cross_entropy(rows, bottom.visible_logits(Stack(upper).decode(stack.encode(rows))))
+    return cross_entropy(
+        examples, bottom.visible_logits(Stack(upper).decode(stack.encode(examples)))
+    )
 
 
 @dataclass(kw_only=True)
@@ -42,7 +44,7 @@ class ContractiveObjective(Objective):
     code_centre: float
 
     def loss(self, parameters: Tensors, batch: Tensor, generator: Generator) -> Tensor:
-        layer, visible = Layer(**parameters), self.rows.index_select(0, batch)
+        layer, visible = Layer(**parameters), self.examples.index_select(0, batch)
         centred = visible - self.input_centre if self.code_centre else visible
         code = layer.encode(centred)
         logits = layer.visible_logits(code - self.code_centre if self.code_centre else code)
@@ -60,7 +62,7 @@ class ContractiveObjective(Objective):
             loss = loss + sparsity.weight * cross_entropy(target, usage)
         if term := self.settings.invariance:
             noise = term.step_size * normal(visible.shape, generator)
-            moved = layer.encode(centred + self.below.shape_noise([visible], noise))
+            moved = layer.encode(centred + self.below.jacobian_noise([visible], noise))
             loss = loss + term.weight * (moved - code).square().sum(1)
         return loss.mean()
 
@@ -79,23 +81,23 @@ class ContractiveObjective(Objective):
 
 def fit(
     below: Stack,
-    rows: Tensor,
+    examples: Tensor,
     held_out: Tensor,
     settings: CAE,
     generator: Generator,
     checkpoints: Checkpoints | None = None,
 ) -> tuple[Stack, Curve]:
     """Put one more CAE layer on `below`, which stays as it is."""
-    inputs, centre = below.encode(rows), settings.centre
+    inputs, centre = below.encode(examples), settings.centre
     initial = Layer.initial(inputs, settings.units, generator)
     if centre:
         initial.hidden_bias.fill_(centre).logit_()
     objective = ContractiveObjective(
-        rows=inputs,
+        examples=inputs,
         parameters=initial.tensors(),
         settings=settings,
         held_out=below.encode(held_out),
-        below=Stack(below.layers[-1:]).with_weight_type(product_type(settings, rows.device)),
+        below=Stack(below.layers[-1:]).with_weight_type(product_type(settings, examples.device)),
         input_centre=inputs.mean(0) if centre else inputs.new_zeros(inputs.shape[1]),
         code_centre=centre or 0,
     )

@@ -9,33 +9,33 @@ from torch.nn.functional import cross_entropy, one_hot
 
 from contractive.models.perceptron import Perceptron
 from contractive.models.training import Checkpoints, Objective, Tensors, train
-from contractive.settings import Network
-from contractive.tensors import shuffled, uniform
+from contractive.numerics.random import shuffled, uniform
+from contractive.settings.training import Network
 
 _BLOCK = 2000
 
 
 class Labelled(NamedTuple):
-    rows: Tensor  # (n, d)
+    examples: Tensor  # (n, d)
     labels: Tensor  # (n,)
 
     def where(self, chosen: Tensor) -> "Labelled":
-        return Labelled(self.rows[chosen], self.labels[chosen])
+        return Labelled(self.examples[chosen], self.labels[chosen])
 
 
 class Classifier(Perceptron):
     """Its outputs are the logits of a softmax."""
 
-    def predict(self, rows: Tensor) -> Tensor:
-        return torch.cat([self.outputs(block).argmax(1) for block in rows.split(_BLOCK)])
+    def predict(self, examples: Tensor) -> Tensor:
+        return torch.cat([self.outputs(block).argmax(1) for block in examples.split(_BLOCK)])
 
-    def error(self, examples: Labelled) -> float:
+    def error(self, labelled: Labelled) -> float:
         """The percentage misclassified."""
-        return 100 * float((self.predict(examples.rows) != examples.labels).double().mean())
+        return 100 * float((self.predict(labelled.examples) != labelled.labels).double().mean())
 
 
 def balanced_draw(labels: Tensor, count: int, generator: Generator) -> Tensor:
-    """The indices of `count` random rows, taken from each class in turn."""
+    """The indices of `count` random examples, taken from each class in turn."""
     order = shuffled(len(labels), generator)
     turns = one_hot(labels[order]).cumsum(0).gather(1, labels[order, None])[:, 0]
     return order[turns.argsort(stable=True)[:count]]
@@ -43,7 +43,7 @@ def balanced_draw(labels: Tensor, count: int, generator: Generator) -> Tensor:
 
 @dataclass(kw_only=True)
 class ClassifierObjective(Objective):
-    """-log p(label | row), with dropout on the inputs and on every hidden layer."""
+    """-log p(label | example), with dropout on the inputs and on every hidden layer."""
 
     classifier: Classifier
     labels: Tensor
@@ -59,7 +59,7 @@ class ClassifierObjective(Objective):
             )
 
         logits = replace(self.classifier, parameters=parameters).outputs(
-            self.rows.index_select(0, batch), drop
+            self.examples.index_select(0, batch), drop
         )
         return cross_entropy(logits, self.labels[batch], label_smoothing=self.smoothing)
 
@@ -69,7 +69,7 @@ class ClassifierObjective(Objective):
 
 def fit(
     classifier: Classifier,
-    examples: Labelled,
+    labelled: Labelled,
     held_out: Labelled,
     settings: Network,
     generator: Generator,
@@ -77,10 +77,10 @@ def fit(
 ) -> Classifier:
     """Train `classifier` in place, stopping early on the held-out error."""
     objective = ClassifierObjective(
-        rows=examples.rows,
+        examples=labelled.examples,
         parameters=classifier.parameters,
         classifier=classifier,
-        labels=examples.labels,
+        labels=labelled.labels,
         held_out=held_out,
         dropout=settings.dropout,
     )

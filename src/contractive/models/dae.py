@@ -8,8 +8,8 @@ from contractive.models.cae import cross_entropy
 from contractive.models.corruption import corrupt
 from contractive.models.stack import Layer, Stack
 from contractive.models.training import Checkpoints, Curve, Objective, Tensors, train
-from contractive.settings import DAE
-from contractive.tensors import bernoulli, stream
+from contractive.numerics.random import bernoulli, random_generator
+from contractive.settings.training import DAE
 
 
 @dataclass(kw_only=True)
@@ -23,10 +23,10 @@ class DenoisingObjective(Objective):
     held_out: Tensor
 
     def loss(self, parameters: Tensors, batch: Tensor, generator: Generator) -> Tensor:
-        return self._error(Layer(**parameters), self.rows.index_select(0, batch), generator)
+        return self._error(Layer(**parameters), self.examples.index_select(0, batch), generator)
 
     def validation_error(self) -> float:
-        same_noise = stream(0, "validation", self.rows.device)
+        same_noise = random_generator(0, "validation", self.examples.device)
         return float(self._error(Layer(**self.parameters), self.held_out, same_noise))
 
     def _error(self, layer: Layer, clean: Tensor, generator: Generator) -> Tensor:
@@ -42,18 +42,18 @@ class DenoisingObjective(Objective):
 
 def fit(
     below: Stack,
-    rows: Tensor,
+    examples: Tensor,
     held_out: Tensor,
     settings: DAE,
     generator: Generator,
     checkpoints: Checkpoints | None = None,
 ) -> tuple[Stack, Curve]:
     """Put a denoising layer on `below`."""
-    inputs, held_out = below.encode(rows), below.encode(held_out)
+    inputs, held_out = below.encode(examples), below.encode(held_out)
     if settings.binary:
         inputs, held_out = inputs.round(), held_out.round()
     layer = Layer.initial(inputs, settings.units, generator)
     objective = DenoisingObjective(
-        rows=inputs, parameters=layer.tensors(), settings=settings, held_out=held_out
+        examples=inputs, parameters=layer.tensors(), settings=settings, held_out=held_out
     )
     return Stack([*below.layers, layer]), train(objective, settings, generator, checkpoints)

@@ -9,7 +9,7 @@ import torch
 from torch import Generator, Tensor
 
 from contractive.models.stack import Stack, glorot
-from contractive.products import product
+from contractive.numerics.products import product
 
 Map = Callable[[Tensor], Tensor]
 
@@ -29,14 +29,14 @@ class Perceptron:
     @classmethod
     def initial(
         cls,
-        rows: Tensor,
+        x: Tensor,
         units: Sequence[int],
         outputs: int,
         generator: Generator,
         pretrained: Stack | None = None,
     ) -> Self:
         """Random hidden layers of these `units`, or the encoder of a `pretrained` stack."""
-        centre = rows.mean(0)
+        centre = x.mean(0)
         parameters = {}
         for index, (below, above) in enumerate(pairwise([len(centre), *units, outputs])):
             parameters[f"weight.{index}"] = glorot(above, below, generator)
@@ -54,13 +54,13 @@ class Perceptron:
         named = self.parameters
         return [(named[f"weight.{n}"], named[f"bias.{n}"]) for n in range(len(named) // 2)]
 
-    def features(self, rows: Tensor, drop: Map = _whole) -> Tensor:
+    def features(self, x: Tensor, drop: Map = _whole) -> Tensor:
         """The last hidden layer."""
-        rows = drop(rows - self.centre)
+        x = drop(x - self.centre)
         for weight, bias in self.layers[:-1]:
-            rows = drop(self.activation(product(rows, weight) + bias))
-        return rows
+            x = drop(self.activation(product(x, weight) + bias))
+        return x
 
-    def outputs(self, rows: Tensor, drop: Map = _whole) -> Tensor:
+    def outputs(self, x: Tensor, drop: Map = _whole) -> Tensor:
         weight, bias = self.layers[-1]
-        return product(self.features(rows, drop), weight) + bias
+        return product(self.features(x, drop), weight) + bias

@@ -7,8 +7,8 @@ from torch.nn.functional import softplus
 
 from contractive.models.stack import Layer, Stack
 from contractive.models.training import Checkpoints, Curve, Objective, Tensors, train
-from contractive.settings import RBM
-from contractive.tensors import bernoulli, normal
+from contractive.numerics.random import bernoulli, normal
+from contractive.settings.training import RBM
 
 
 def sample_hidden(layer: Layer, visible: Tensor, generator: Generator) -> Tensor:
@@ -42,7 +42,7 @@ class DivergenceObjective(Objective):
     def loss(self, parameters: Tensors, batch: Tensor, generator: Generator) -> Tensor:
         layer, data = (
             Layer(**parameters, visible_variance=self.variance),
-            self.rows.index_select(0, batch),
+            self.examples.index_select(0, batch),
         )
         data_logits = layer.hidden_logits(data)
         logits = self.state.get("chain", data_logits)
@@ -64,21 +64,21 @@ class DivergenceObjective(Objective):
 
 def fit(
     below: Stack,
-    rows: Tensor,
+    examples: Tensor,
     held_out: Tensor,
     settings: RBM,
     generator: Generator,
     checkpoints: Checkpoints | None = None,
 ) -> tuple[Stack, Curve]:
     """Put one more RBM on `below`, trained on the means of its hidden units."""
-    inputs, held_out = below.encode(rows), below.encode(held_out)
+    inputs, held_out = below.encode(examples), below.encode(held_out)
     layer = Layer.initial(inputs, settings.units, generator)
     mean, noise = inputs.mean(0), settings.visible_noise
     if noise:  # Gaussian units train stably once centred and measured in units of their noise.
         inputs, held_out = (inputs - mean).div_(noise), (held_out - mean) / noise
         layer = Layer(layer.weight / 10, layer.hidden_bias, 0 * mean, mean.new_ones(()))
     objective = DivergenceObjective(
-        rows=inputs,
+        examples=inputs,
         parameters=replace(layer, visible_variance=None).tensors(),
         settings=settings,
         held_out=held_out,

@@ -9,8 +9,8 @@ from typing import Self
 import torch
 from torch import Generator, Tensor
 
-from contractive.products import product
-from contractive.tensors import uniform
+from contractive.numerics.products import product
+from contractive.numerics.random import uniform
 
 
 @dataclass(frozen=True)
@@ -26,10 +26,10 @@ class Layer:
     visible_variance: Tensor | None = None
 
     @classmethod
-    def initial(cls, rows: Tensor, units: int, generator: Generator) -> Self:
-        """Small random weights, and a decoder that gives the mean of `rows`."""
-        weight = glorot(units, rows.shape[1], generator)
-        return cls(weight, weight.new_zeros(units), rows.mean(0).logit(1e-3))
+    def initial(cls, x: Tensor, units: int, generator: Generator) -> Self:
+        """Small random weights, and a decoder that gives the mean of `x`."""
+        weight = glorot(units, x.shape[1], generator)
+        return cls(weight, weight.new_zeros(units), x.mean(0).logit(1e-3))
 
     def tensors(self) -> dict[str, Tensor]:
         return {name: value for name, value in vars(self).items() if value is not None}
@@ -80,21 +80,21 @@ class Stack:
         layers = [replace(layer, weight=layer.weight.to(dtype)) for layer in self.layers]
         return replace(self, layers=layers)
 
-    def codes(self, rows: Tensor) -> list[Tensor]:
-        """Each layer's hidden units at `rows`, from the bottom."""
-        return [rows := layer.encode(rows) for layer in self.layers]
+    def codes(self, x: Tensor) -> list[Tensor]:
+        """Each layer's hidden units at `x`, from the bottom."""
+        return [x := layer.encode(x) for layer in self.layers]
 
-    def encode(self, rows: Tensor) -> Tensor:
+    def encode(self, x: Tensor) -> Tensor:
         for layer in self.layers:
-            rows = layer.encode(rows)
-        return rows
+            x = layer.encode(x)
+        return x
 
     def decode(self, code: Tensor) -> Tensor:
         for layer in reversed(self.layers):
             code = layer.decode(code)
         return code
 
-    def shape_noise(self, codes: Sequence[Tensor], noise: Tensor) -> Tensor:
+    def jacobian_noise(self, codes: Sequence[Tensor], noise: Tensor) -> Tensor:
         """JJᵀε for each row ε of `noise`, (n, k), with J taken at the point that gave `codes`."""
         slopes = [slope(code) for code in codes]
         upper = list(zip(self.layers[1:], slopes[1:], strict=True))

@@ -1,4 +1,4 @@
-"""The Manifold Tangent Classifier: fine-tuning that makes the output flat along each row's tangents."""
+"""The Manifold Tangent Classifier: fine-tuning that makes the output flat along each example's tangents."""
 
 from dataclasses import dataclass, replace
 
@@ -9,14 +9,16 @@ from torch.nn.functional import cross_entropy
 from contractive.models.classifier import Classifier, ClassifierObjective
 from contractive.models.stack import slope
 from contractive.models.training import Tensors
-from contractive.products import product
-from contractive.tensors import normal
+from contractive.numerics.products import product
+from contractive.numerics.random import normal
 
 
-def propagate(classifier: Classifier, rows: Tensor, directions: Tensor) -> tuple[Tensor, Tensor]:
+def propagate(
+    classifier: Classifier, examples: Tensor, directions: Tensor
+) -> tuple[Tensor, Tensor]:
     """A sigmoid network's logits, and (∂p/∂x) u for their softmax p; (n, d) to (n, classes)."""
     *hidden, (top_weight, top_bias) = classifier.layers
-    units, change = rows - classifier.centre, directions
+    units, change = examples - classifier.centre, directions
     for weight, bias in hidden:
         logits, change = product(torch.cat([units, change]), weight).chunk(2)
         units = (logits + bias).sigmoid_()
@@ -35,9 +37,9 @@ class TangentObjective(ClassifierObjective):
     no label, so with `unlabelled` it is taken at as many more `points`, drawn from them all.
     """
 
-    points: Tensor  # (m, d): every training row
+    points: Tensor  # (m, d): every training example
     tangents: Tensor  # (m, count, d)
-    places: Tensor  # where each of the labelled `rows` is among the points
+    places: Tensor  # where each of the labelled `examples` is among the points
     weight: float
     unlabelled: bool
 

@@ -13,35 +13,35 @@ from torch import Generator, Tensor
 
 from contractive.errors import UserError
 from contractive.models.adam import Adam
-from contractive.products import LARGE, TrainedWeight, fastest_type
-from contractive.settings import Training
-from contractive.tensors import shuffled, stream
+from contractive.numerics.products import LARGE, TrainedWeight, fastest_type
+from contractive.numerics.random import random_generator, shuffled
+from contractive.settings.training import Training
 
 log = logging.getLogger(__name__)
 
 Tensors = dict[str, Tensor]
 Curve = list[dict[str, float]]
-CURVE_ROWS = 500  # held-out rows enough for a curve that decides nothing
+CURVE_EXAMPLES = 500  # held-out examples enough for a curve that decides nothing
 _WARM_UP_SHARE = 0.05
 _SECONDS_BETWEEN_REPORTS = 5
 
 
 @dataclass(kw_only=True)
 class Objective(ABC):
-    """What to minimise, over `rows`."""
+    """What to minimise, over `examples`."""
 
-    rows: Tensor
+    examples: Tensor
     parameters: Tensors
     state: Tensors = field(default_factory=dict)  # what else a batch hands to the next
     adam_epsilon: ClassVar[float] = 1e-8
 
     @abstractmethod
     def loss(self, parameters: Tensors, batch: Tensor, generator: Generator) -> Tensor:
-        """The mean loss over the rows whose indices are in `batch`."""
+        """The mean loss over the examples whose indices are in `batch`."""
 
     @abstractmethod
     def validation_error(self) -> float:
-        """How badly the present parameters do on held-out rows."""
+        """How badly the present parameters do on held-out examples."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def train(
     update = int(curve[-1]["update"]) if curve else 0
     reported = time.monotonic()
     while update < settings.updates:
-        batches = _epoch(len(objective.rows), settings.batch_size, generator, len(curve))
+        batches = _epoch(len(objective.examples), settings.batch_size, generator, len(curve))
         losses = []
         for batch in batches[: settings.updates - update]:
             batch_loss, gradients = differentiate(objective, weights, batch, generator)
@@ -119,9 +119,9 @@ def train(
 
 
 def _epoch(count: int, batch_size: int, generator: Generator, number: int) -> Tensor:
-    """Row indices, (batches, batch size). The few rows left over wait for another shuffle."""
+    """Indices, (batches, batch size). The few examples left over wait for another shuffle."""
     # A stream of its own, so that objectives which draw different noise see the same batches.
-    order = stream(generator.initial_seed(), f"epoch {number}", generator.device)
+    order = random_generator(generator.initial_seed(), f"epoch {number}", generator.device)
     return shuffled(count, order).unfold(0, min(batch_size, count), batch_size)
 
 

@@ -11,8 +11,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
-from contractive.names import display_name
 from contractive.report import show
+from contractive.report.names import display_name
 
 sns.set_theme("paper", "ticks", font_scale=1.05, rc={"text.parse_math": False})
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from safetensors.numpy import load_file
 
-from contractive.names import NAMES
+from contractive.report.names import NAMES
 
 
 def read_table(path: Path | str) -> pd.DataFrame:

@@ -9,7 +9,7 @@ import pandas as pd
 from IPython.display import HTML, display
 from PIL import Image
 
-from contractive.names import display_name
+from contractive.report.names import display_name
 from contractive.report.results import DatasetResults
 from contractive.report.text import markdown
 

@@ -15,14 +15,14 @@ from torch import Generator, Tensor
 
 from contractive.models.stack import Stack
 from contractive.models.training import Checkpoints, Curve, Objective, Tensors, product_type, train
+from contractive.numerics.random import subsample
 from contractive.sampling.chains import jacobian_chain, step_size_for
-from contractive.settings import Calibration
-from contractive.tensors import thin
+from contractive.settings.training import Calibration
 
 
-def visible_means(stack: Stack, rows: Tensor) -> list[Tensor]:
+def visible_means(stack: Stack, examples: Tensor) -> list[Tensor]:
     """The mean input of each layer."""
-    return [inputs.mean(0) for inputs in (rows, *Stack(stack.layers[:-1]).codes(rows))]
+    return [inputs.mean(0) for inputs in (examples, *Stack(stack.layers[:-1]).codes(examples))]
 
 
 @dataclass(kw_only=True)
@@ -36,7 +36,7 @@ class CalibrationObjective(Objective):
     adam_epsilon = 1.0
 
     def loss(self, parameters: Tensors, batch: Tensor, generator: Generator) -> Tensor:
-        state = self.state.get("chains", self.rows[batch])
+        state = self.state.get("chains", self.examples[batch])
         self.state["chains"] = next(jacobian_chain(self.stack, state, self.step_size, generator))
         return torch.cat(list(parameters.values())) @ self._gaps()
 
@@ -49,7 +49,7 @@ class CalibrationObjective(Objective):
 
 def fit(
     below: Stack,
-    rows: Tensor,
+    examples: Tensor,
     held_out: Tensor,
     settings: Calibration,
     generator: Generator,
@@ -59,10 +59,10 @@ def fit(
     layers = [replace(old, visible_bias=old.visible_bias.clone()) for old in below.layers]
     stack = Stack(layers, settings.least_step)
     objective = CalibrationObjective(
-        rows=rows,
+        examples=examples,
         parameters={str(index): layer.visible_bias for index, layer in enumerate(stack.layers)},
-        stack=stack.with_weight_type(product_type(settings, rows.device)),
+        stack=stack.with_weight_type(product_type(settings, examples.device)),
         step_size=step_size_for(settings.step_length, "jacobian", stack, held_out),
-        targets=visible_means(stack, thin(rows, 20_000)),
+        targets=visible_means(stack, subsample(examples, 20_000)),
     )
     return stack, train(objective, settings, generator, checkpoints)

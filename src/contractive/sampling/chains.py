@@ -8,7 +8,7 @@ from torch import Generator, Tensor
 from contractive.models.corruption import corrupt
 from contractive.models.rbm import sample_hidden, sample_visible
 from contractive.models.stack import Stack
-from contractive.tensors import bernoulli, normal, stream, thin
+from contractive.numerics.random import bernoulli, normal, random_generator, subsample
 
 Chain = Iterator[Tensor]
 Step = float | Tensor  # one for all chains, or (chains, 1)
@@ -19,7 +19,7 @@ def jacobian_chain(stack: Stack, state: Tensor, step_size: Step, generator: Gene
     while True:
         codes = stack.codes(state)
         noise = step_size * normal(codes[-1].shape, generator)
-        move = stack.shape_noise(codes, noise)
+        move = stack.jacobian_noise(codes, noise)
         if stack.least_step:
             move *= (stack.least_step / _lengths(move)).clamp(min=1)
         yield (state := stack.decode(codes[-1] + move))
@@ -69,17 +69,19 @@ def start(
     return denoising_chain(stack, state, kind, step_size, generator)
 
 
-def step_size_for(length: float, kind: str, stack: Stack, rows: Tensor) -> float:
-    """The σ at which a step from `rows` moves each top unit by `length`, in root mean square."""
+def step_size_for(length: float, kind: str, stack: Stack, examples: Tensor) -> float:
+    """The σ at which a step from `examples` moves each top unit by `length`, in root mean square."""
     if kind == "isotropic":
         return length
-    codes = stack.codes(thin(rows, 500))
-    moves = stack.shape_noise(codes, normal(codes[-1].shape, stream(0, "step", rows.device)))
+    codes = stack.codes(subsample(examples, 500))
+    moves = stack.jacobian_noise(
+        codes, normal(codes[-1].shape, random_generator(0, "step", examples.device))
+    )
     return length / float(_lengths(moves).mean())
 
 
 def _lengths(moves: Tensor) -> Tensor:
-    """The root mean square of each row, (n, k) to (n, 1)."""
+    """The root mean square of each example, (n, k) to (n, 1)."""
     return moves.square().mean(1, keepdim=True).sqrt().clamp(min=1e-12)  # J can be zero
 
 

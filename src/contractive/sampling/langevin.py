@@ -5,8 +5,8 @@ from collections.abc import Callable
 import torch
 from torch import Generator, Tensor
 
+from contractive.numerics.random import normal, uniform
 from contractive.sampling.chains import Chain
-from contractive.tensors import normal, uniform
 
 Score = Callable[[Tensor], Tensor]
 
@@ -23,8 +23,8 @@ def langevin_chain(
 ) -> Chain:
     """Propose x' ~ q(x' | x) = N(x + h² s(x) / 2, h²I), and accept by p(x') q(x | x') / p(x) q(x' | x)."""
 
-    def drifted(rows: Tensor) -> Tensor:
-        return rows + step_size**2 / 2 * score(rows)
+    def drifted(x: Tensor) -> Tensor:
+        return x + step_size**2 / 2 * score(x)
 
     while True:
         noise = normal(state.shape, generator)

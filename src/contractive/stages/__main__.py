@@ -18,8 +18,8 @@ from pydantic import validate_call
 from safetensors import SafetensorError
 
 from contractive.errors import UserError
-from contractive.files import atomic
 from contractive.stages.job import Job
+from contractive.study.files import atomic
 
 log = logging.getLogger("contractive")
 

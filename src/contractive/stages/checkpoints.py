@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 
 import torch
 
-from contractive.files import atomic
 from contractive.models.training import Checkpoints
 from contractive.stages.job import Job
+from contractive.study.files import atomic
 
 log = logging.getLogger(__name__)
 

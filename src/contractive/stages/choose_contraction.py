@@ -8,13 +8,14 @@ from contractive.evaluation.step_search import Search, choose
 from contractive.evaluation.strays import Reference
 from contractive.models import cae
 from contractive.models.stack import Stack
-from contractive.models.training import CURVE_ROWS
-from contractive.settings import CAE, ContractionSearch
+from contractive.models.training import CURVE_EXAMPLES
+from contractive.numerics.random import random_generator, subsample
+from contractive.settings.sampling import ContractionSearch
+from contractive.settings.training import CAE
 from contractive.stages.checkpoints import checkpoints
 from contractive.stages.job import Job
 from contractive.stages.loading import Rows
 from contractive.stages.tables import write_rows
-from contractive.tensors import stream, thin
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +34,7 @@ def choose_contraction(
     train, valid = rows["train"], rows["valid"]
     reference = Reference(train, rows.classes("train"), valid)
     # A CAE keeps the directions whose variance outweighs λ, so the variance sets λ's scale.
-    variance = float(thin(train, 10_000).var(0).sum())
+    variance = float(subsample(train, 10_000).var(0).sum())
     contractions = [float(f"{share * variance:.2g}") for share in settings.shares]
     trials, tried = [], []
     for contraction in contractions:
@@ -42,19 +43,24 @@ def choose_contraction(
         for depth, layer in enumerate(layers):
             changes = {"contraction": factor * layer.contraction, "updates": settings.updates}
             generator, saved = (
-                stream(seed, f"layer {depth}", job.device),
+                random_generator(seed, f"layer {depth}", job.device),
                 checkpoints(job, f"{factor}-{depth}"),
             )
             stack, _ = cae.fit(
                 stack,
                 train,
-                thin(valid, CURVE_ROWS),
+                subsample(valid, CURVE_EXAMPLES),
                 layer.model_copy(update=changes),
                 generator,
                 saved,
             )
         search = Search(
-            "jacobian", stack, valid, reference, settings, stream(seed, "pilot", job.device)
+            "jacobian",
+            stack,
+            valid,
+            reference,
+            settings,
+            random_generator(seed, "pilot", job.device),
         )
         trials.append(search.run(settings)[1])
         log.info("λ = %g scores %.1f", contraction, trials[-1].log_likelihood)

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from contractive.evaluation.step_search import Search
 from contractive.evaluation.strays import Reference
-from contractive.settings import Sampling, StepSearch
+from contractive.families.model_file import Model
+from contractive.numerics.random import random_generator
+from contractive.settings.sampling import Sampling, StepSearch
 from contractive.stages.job import Job
 from contractive.stages.loading import Rows
 from contractive.stages.tables import write_rows
-from contractive.storage import Model
-from contractive.tensors import stream
 
 
 def choose_step(
@@ -27,7 +27,7 @@ def choose_step(
 ) -> None:
     rows, stack = Rows(data, job.device), Model.load(trained, job.device).stack
     reference = Reference(rows["train"], rows.classes("train"), rows["valid"])
-    generator = stream(seed, "step search", job.device)
+    generator = random_generator(seed, "step search", job.device)
     trials, chosen = Search(chain, stack, rows["valid"], reference, sampling, generator).run(search)
     marks = [
         {"too_many_strays": trial.strays > search.max_strays, "chosen": trial is chosen}

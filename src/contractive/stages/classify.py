@@ -8,14 +8,15 @@ from pathlib import Path
 import torch
 
 from contractive.data.dataset import FOLDS, Role, stratified_folds
+from contractive.families.model_file import Model
 from contractive.models.classifier import Classifier, Labelled, fit
-from contractive.settings import Classification, Network
+from contractive.numerics.random import random_generator
+from contractive.settings.study import Classification
+from contractive.settings.training import Network
 from contractive.stages.checkpoints import checkpoints, remembered
 from contractive.stages.job import Job
 from contractive.stages.loading import Rows
 from contractive.stages.tables import write_rows
-from contractive.storage import Model
-from contractive.tensors import stream
 
 
 def classify(
@@ -42,8 +43,8 @@ def classify(
         train, valid, test = (labelled.where(roles[:, fold] == role) for role in Role)
         trials = []
         for number, network in enumerate(_grid(settings, units)):
-            generator = stream(seed, f"fold {fold}", job.device)
-            classifier = Classifier.initial(train.rows, units, classes, generator, stack)
+            generator = random_generator(seed, f"fold {fold}", job.device)
+            classifier = Classifier.initial(train.examples, units, classes, generator, stack)
             fit(
                 classifier,
                 train,

@@ -11,12 +11,12 @@ from torch import Tensor
 
 from contractive.errors import UserError
 from contractive.models.classifier import Labelled, balanced_draw
-from contractive.settings import Labels
+from contractive.numerics.random import random_generator, subsample
+from contractive.settings.lecture import Labels
 from contractive.stages.checkpoints import remembered
 from contractive.stages.job import Job
 from contractive.stages.loading import Rows
 from contractive.stages.tables import write_rows
-from contractive.tensors import stream, thin
 
 # From a draw's seed, a trial's number, the labelled training rows' indices and the validation
 # rows, to a function that gives the class of each row.
@@ -38,15 +38,17 @@ def contest(
     labels = rows.classes("train")
     if (count := count or len(labels)) > len(labels):
         raise UserError(f"lecture: a task asks for {count:,} labels, of {len(labels):,}")
-    valid = Labelled(*(thin(own, settings.validation_labels) for own in rows.labelled("valid")))
+    valid = Labelled(
+        *(subsample(own, settings.validation_labels) for own in rows.labelled("valid"))
+    )
     test = Labelled(*rows.labelled("test"))
 
     def run(draw: int) -> dict[str, Any]:
-        chosen = balanced_draw(labels, count, stream(draw, "labels", job.device))
+        chosen = balanced_draw(labels, count, random_generator(draw, "labels", job.device))
         tried = [learn(draw, number, chosen, valid) for number in range(len(trials))]
-        scores = [_percentage(predict(valid.rows) != valid.labels) for predict in tried]
+        scores = [_percentage(predict(valid.examples) != valid.labels) for predict in tried]
         best = scores.index(min(scores))
-        wrong = tried[best](test.rows) != test.labels
+        wrong = tried[best](test.examples) != test.labels
         return {
             "labels": count,
             "seed": draw,

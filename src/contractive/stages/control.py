@@ -5,30 +5,30 @@ from pathlib import Path
 import numpy as np
 
 from contractive.evaluation.distances import k_means
-from contractive.products import product
+from contractive.numerics.products import product
+from contractive.numerics.random import normal, random_generator, shuffled, subsample
 from contractive.stages.job import Job
 from contractive.stages.loading import Rows
-from contractive.tensors import normal, shuffled, stream, thin
 
 _ROWS_PER_CENTRE = 5
 
 
 def control(job: Job, samples: Path, /, *, data: Path, kind: str, count: int, seed: int) -> None:
-    rows, generator = Rows(data, job.device), stream(seed, kind, job.device)
+    rows, generator = Rows(data, job.device), random_generator(seed, kind, job.device)
     train = rows["train"]
     match kind:
         case "training":
             drawn = train[shuffled(len(train), generator)[:count]]
         case "held_out":
-            drawn = thin(rows["valid"], count)
+            drawn = subsample(rows["valid"], count)
         case "kmeans":
             centres = min(count, len(train) // _ROWS_PER_CENTRE)
             drawn = k_means(
-                thin(train, centres * _ROWS_PER_CENTRE), centres, generator, iterations=3
+                subsample(train, centres * _ROWS_PER_CENTRE), centres, generator, iterations=3
             )
         case "gaussian":
             # A standard normal mixture of the centred rows has exactly their covariance.
-            fitted = thin(train, count)
+            fitted = subsample(train, count)
             mean = fitted.mean(0)
             factor = (fitted - mean).T / len(fitted) ** 0.5
             drawn = (mean + product(normal((count, len(fitted)), generator), factor)).clamp(0, 1)

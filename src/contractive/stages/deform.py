@@ -5,14 +5,14 @@ from pathlib import Path
 from contractive.data.dataset import Description
 from contractive.evaluation import sensitivity as measure
 from contractive.evaluation.uncertainty import Estimate
+from contractive.families.model_file import Model
 from contractive.models.stack import Stack
-from contractive.settings import Sensitivity
+from contractive.numerics.random import random_generator
+from contractive.settings.study import Sensitivity
 from contractive.stages.job import Job
 from contractive.stages.loading import Rows
 from contractive.stages.probing import probe_error
 from contractive.stages.tables import write_rows
-from contractive.storage import Model
-from contractive.tensors import stream
 
 
 def deform(
@@ -39,7 +39,9 @@ def deform(
 
     results = []
     for strength in sorted({settings.strength, *settings.other_strengths}):
-        moved = measure.deform(rows[part], shape, strength, stream(seed, "deform", job.device))
+        moved = measure.deform(
+            rows[part], shape, strength, random_generator(seed, "deform", job.device)
+        )
         scores = {
             name: measure.sensitivity(features[name], stack.encode(moved), settings.top_share).cpu()
             for name, stack in stacks.items()

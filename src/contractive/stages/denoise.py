@@ -6,13 +6,13 @@ from safetensors.torch import save_file
 from torch import Tensor
 
 from contractive.evaluation.expansion import added_error, contraction
+from contractive.families.model_file import Model
 from contractive.models.corruption import corrupt
 from contractive.models.stack import Stack
+from contractive.numerics.random import random_generator, subsample
 from contractive.stages.job import Job
 from contractive.stages.loading import Rows
 from contractive.stages.tables import write_rows
-from contractive.storage import Model
-from contractive.tensors import stream, thin
 
 
 def denoise(
@@ -28,14 +28,14 @@ def denoise(
     draws: int,
     seed: int,
 ) -> None:
-    model, clean = Model.load(trained), thin(Rows(data, job.device)["test"], points)
+    model, clean = Model.load(trained), subsample(Rows(data, job.device)["test"], points)
     # The added error is a small difference of large ones.
     stack = Stack.from_tensors({name: own.double() for name, own in model.stack.tensors().items()})
 
     def reconstruct(rows: Tensor) -> Tensor:
         return stack.decode(stack.encode(rows))
 
-    generator, rows = stream(seed, "denoise"), []
+    generator, rows = random_generator(seed, "denoise"), []
     for number, point in enumerate(clean.double()):
         norm = contraction(reconstruct, point)
         for noise in sorted(set(noises)):

@@ -11,13 +11,13 @@ from torch import Tensor
 from contractive.evaluation import spiral
 from contractive.evaluation.mixing import autocorrelation_times
 from contractive.models.score import fit
+from contractive.numerics.random import normal, random_generator
 from contractive.sampling.chains import collect
 from contractive.sampling.langevin import Score, langevin_chain
-from contractive.settings import Spiral
+from contractive.settings.lecture import Spiral
 from contractive.stages.checkpoints import checkpoints
 from contractive.stages.job import Job
 from contractive.stages.tables import write_columns, write_rows
-from contractive.tensors import normal, stream
 
 _TEST_POINTS, _SECTIONS = 2000, 50
 
@@ -33,7 +33,7 @@ def denoise_spiral(
     settings: Spiral,
     seed: int,
 ) -> None:
-    generator = stream(seed, "spiral")
+    generator = random_generator(seed, "spiral")
     rows, test = spiral.draw(settings.rows, generator), spiral.draw(_TEST_POINTS, generator)
     learned = fit(rows, noise, settings.network, generator, checkpoints(job)).score
     exact = partial(spiral.score, noise=noise)

@@ -10,13 +10,13 @@ from contractive.evaluation import pca
 from contractive.evaluation.sensitivity import deform
 from contractive.evaluation.spectrum import effective_dimension, jacobian, saturated_share
 from contractive.evaluation.tangents import captured_share, tangents
-from contractive.settings import Features
+from contractive.families.model_file import Model
+from contractive.numerics.random import random_generator, subsample
+from contractive.settings.lecture import Features
 from contractive.stages.job import Job
 from contractive.stages.loading import Rows
 from contractive.stages.probing import probe_error
 from contractive.stages.tables import write_columns
-from contractive.storage import Model
-from contractive.tensors import stream, thin
 
 _SHOWN = 4
 
@@ -36,17 +36,17 @@ def describe(
 ) -> None:
     """With nothing `trained`, the `model` is `pca` or `local_pca`."""
     rows, count = Rows(data, job.device), settings.tangents
-    points = thin(rows["test"], settings.points)
+    points = subsample(rows["test"], settings.points)
     measures, values = {"point": torch.arange(len(points))}, torch.empty(len(points), 0)
     if trained:
         stack = Model.load(trained, job.device).stack
-        directions, _ = tangents(stack, points, count, stream(seed, "tangents"))
+        directions, _ = tangents(stack, points, count, random_generator(seed, "tangents"))
         values = torch.stack([torch.linalg.svdvals(jacobian(stack, x).float()) for x in points])
         measures["saturated"] = saturated_share(stack.encode(points))
         error = probe_error(job, "probe", stack, rows, "test", settings.probe, seed)
         measures["probe_error"] = torch.full([len(points)], error, dtype=torch.float64)
     elif model == "pca":  # A linear encoder is its own Jacobian, the same at every point.
-        encoder = pca.components(thin(rows["train"], 10_000), settings.variance)
+        encoder = pca.components(subsample(rows["train"], 10_000), settings.variance)
         directions = encoder[:count].expand(len(points), -1, -1)
         values = torch.linalg.svdvals(encoder).expand(len(points), -1)
     else:
@@ -55,10 +55,14 @@ def describe(
     if values.numel():
         measures["dimension"] = effective_dimension(values)
     if shape := Description.load(data).image_shape:
-        moves = deform(points, shape, settings.strength, stream(seed, "deform")) - points
+        moves = deform(points, shape, settings.strength, random_generator(seed, "deform")) - points
         measures["captured"] = captured_share(directions, moves)
     write_columns(features, measures)
     write_columns(spectrum, {"rank": torch.arange(values.shape[1]) + 1, "value": values.mean(0)})
     save_file(
-        {"points": thin(points, _SHOWN), "tangents": thin(directions, _SHOWN).contiguous()}, shown
+        {
+            "points": subsample(points, _SHOWN),
+            "tangents": subsample(directions, _SHOWN).contiguous(),
+        },
+        shown,
     )

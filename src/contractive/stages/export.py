@@ -3,9 +3,9 @@
 from dataclasses import replace
 from pathlib import Path
 
+from contractive.families.model_file import Model
 from contractive.stages.job import Job
 from contractive.stages.tables import chosen_step_size
-from contractive.storage import Model
 
 
 def export(job: Job, exported: Path, /, *, trained: Path, steps: Path | None) -> None:

@@ -6,10 +6,10 @@ from safetensors.torch import save_file
 
 from contractive.data.dataset import Description
 from contractive.evaluation.tangents import tangents
+from contractive.families.model_file import Model
+from contractive.numerics.random import random_generator, subsample
 from contractive.stages.job import Job
 from contractive.stages.loading import Rows, load_chains
-from contractive.storage import Model
-from contractive.tensors import stream, thin
 
 _POINTS, _TANGENTS = 4, 15
 
@@ -20,9 +20,11 @@ def find_tangents(job: Job, found: Path, /, *, data: Path, trained: Path, sample
         (rows,) = load_chains(samples, None, job.device)["one chain"]
     else:
         rows = Rows(data, job.device)["test"]
-    points = thin(rows, _POINTS)
+    points = subsample(rows, _POINTS)
     stack = Model.load(trained, job.device).stack
-    directions, values = tangents(stack, points, _TANGENTS, stream(0, "tangents", job.device))
+    directions, values = tangents(
+        stack, points, _TANGENTS, random_generator(0, "tangents", job.device)
+    )
     save_file(
         {"points": points, "tangents": directions.contiguous(), "values": values.contiguous()},
         found,

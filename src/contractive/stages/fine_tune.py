@@ -9,16 +9,17 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from contractive.families.model_file import Model
 from contractive.models.classifier import Classifier, ClassifierObjective, Labelled
 from contractive.models.tangent_classifier import TangentObjective
 from contractive.models.training import train
-from contractive.settings import Labels, Schedule, Training
+from contractive.numerics.random import random_generator
+from contractive.settings.lecture import Labels, Schedule
+from contractive.settings.training import Training
 from contractive.stages.checkpoints import checkpoints
 from contractive.stages.contest import contest
 from contractive.stages.job import Job
 from contractive.stages.loading import Rows
-from contractive.storage import Model
-from contractive.tensors import stream
 
 _MOST_EPOCHS = 20
 
@@ -50,7 +51,10 @@ def fine_tune(
     def learn(
         draw: int, number: int, chosen: Tensor, valid: Labelled
     ) -> Callable[[Tensor], Tensor]:
-        (rate, weight), generator = trials[number], stream(draw, "fine-tuning", job.device)
+        (rate, weight), generator = (
+            trials[number],
+            random_generator(draw, "fine-tuning", job.device),
+        )
         # Each epoch ends with a look at the validation rows, so a few labels pass many times in one.
         seen = schedule.updates * schedule.batch_size
         chosen = chosen.repeat(math.ceil(seen / _MOST_EPOCHS / len(chosen)) if count else 1)
@@ -58,7 +62,7 @@ def fine_tune(
         if stack:  # so that the first updates do not push random errors into the encoder
             network.layers[-1][0].zero_()
         shared: dict[str, Any] = {
-            "rows": points[chosen],
+            "examples": points[chosen],
             "labels": classes[chosen],
             "parameters": network.parameters,
             "classifier": network,

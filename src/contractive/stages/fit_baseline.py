@@ -6,7 +6,7 @@ from torch import Tensor
 
 from contractive.evaluation.baselines import Predictor, knn, svm
 from contractive.models.classifier import Labelled
-from contractive.settings import Baseline, Labels
+from contractive.settings.lecture import Baseline, Labels
 from contractive.stages.contest import contest
 from contractive.stages.job import Job
 from contractive.stages.loading import Rows

@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from contractive.data.dataset import Description
-from contractive.names import display_name
-from contractive.pictures import sheet
+from contractive.report.names import display_name
+from contractive.report.pictures import sheet
 from contractive.stages.job import Job
 
 _COLUMNS = 24

@@ -4,15 +4,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from contractive.evaluation import claims, lecture_claims
+from contractive.evaluation.claims import lecture, paper
 from contractive.report.results import read_table
-from contractive.settings import Verdicts
+from contractive.settings.study import Verdicts
 from contractive.stages.job import Job
 
 
 def judge_claims(job: Job, verdicts: Path, /, *, tables: dict[str, Path], rules: Verdicts) -> None:
     evidence = {name: read_table(path) for name, path in tables.items()}
-    found = [claims.judge(evidence, rules)]
+    found = [paper.judge(evidence, rules)]
     if "features" in evidence:
-        found.append(lecture_claims.judge(evidence, rules, len(claims.CLAIMS) + 1))
+        found.append(lecture.judge(evidence, rules, len(paper.CLAIMS) + 1))
     pd.concat(found).to_csv(verdicts, index=False)

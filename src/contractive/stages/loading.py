@@ -10,7 +10,7 @@ from safetensors import safe_open
 from torch import Tensor
 
 from contractive.evaluation.distances import k_means, nearest
-from contractive.tensors import stream, thin
+from contractive.numerics.random import random_generator, subsample
 
 # Saturated units produce denormal numbers, on which a CPU is many times slower.
 torch.set_flush_denormal(True)
@@ -44,8 +44,8 @@ class Rows:
 
     @cached_property
     def _clusters(self) -> Tensor:
-        rows = thin(self["train"], 10_000)
-        return k_means(rows, _CLUSTERS, stream(0, "classes", self.device), iterations=20)
+        rows = subsample(self["train"], 10_000)
+        return k_means(rows, _CLUSTERS, random_generator(0, "classes", self.device), iterations=20)
 
 
 def load_chains(samples: Path, others: Path | None, device: str) -> dict[str, list[Tensor]]:

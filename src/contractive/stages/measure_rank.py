@@ -5,11 +5,11 @@ from pathlib import Path
 import torch
 
 from contractive.evaluation.spectrum import gram_rank, jacobian
+from contractive.families.model_file import Model
+from contractive.numerics.random import subsample
 from contractive.stages.job import Job
 from contractive.stages.loading import load_chains
 from contractive.stages.tables import write_rows
-from contractive.storage import Model
-from contractive.tensors import thin
 
 _POINTS = 10
 
@@ -18,7 +18,7 @@ def measure_rank(job: Job, ranks: Path, /, *, trained: Path, samples: Path) -> N
     stack = Model.load(trained, job.device).stack
     (chain,) = load_chains(samples, None, job.device)["one chain"]
     rows = []
-    for step in thin(torch.arange(len(chain)), _POINTS).tolist():
+    for step in subsample(torch.arange(len(chain)), _POINTS).tolist():
         matrix = jacobian(stack, chain[step])
         values, units = torch.linalg.svdvals(matrix), len(matrix)
         double, single = (gram_rank(values, units, kind) for kind in (torch.float64, torch.float32))

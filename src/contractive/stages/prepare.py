@@ -8,10 +8,10 @@ from typing import Any
 
 from pydantic import ImportString
 
-from contractive.data.scaling import fit_levelling, level
+from contractive.data.scaling import fit_contrast, normalise_contrast
 from contractive.data.sources import DataError
 from contractive.errors import UserError
-from contractive.settings import Data
+from contractive.settings.data import Data
 from contractive.stages.job import Job
 from contractive.stages.tables import write_rows
 
@@ -36,9 +36,9 @@ def prepare(
         raise UserError(f"{fault}\n{_ways_round(dataset)}") from None
     description = rows.description
     if settings.preprocessing != "none":
-        description.scaling.update(fit_levelling(rows.train, settings.preprocessing))
+        description.scaling.update(fit_contrast(rows.train, settings.preprocessing))
         for part in (rows.train, rows.valid, rows.test):
-            level(part, description.scaling)
+            normalise_contrast(part, description.scaling)
     rows.save(prepared)
     row = {
         **{part: len(getattr(rows, part)) for part in ("train", "valid", "test")},

@@ -2,11 +2,11 @@
 
 from contractive.models.classifier import Classifier, Labelled, fit
 from contractive.models.stack import Stack
-from contractive.settings import Network
+from contractive.numerics.random import random_generator
+from contractive.settings.training import Network
 from contractive.stages.checkpoints import checkpoints
 from contractive.stages.job import Job
 from contractive.stages.loading import Rows
-from contractive.tensors import stream
 
 
 def probe_error(
@@ -15,6 +15,8 @@ def probe_error(
     train, valid, scored = (
         Labelled(stack.encode(rows[each]), rows.classes(each)) for each in ("train", "valid", part)
     )
-    generator = stream(seed, "probe", job.device)
-    initial = Classifier.initial(train.rows, settings.units, int(train.labels.max()) + 1, generator)
+    generator = random_generator(seed, "probe", job.device)
+    initial = Classifier.initial(
+        train.examples, settings.units, int(train.labels.max()) + 1, generator
+    )
     return fit(initial, train, valid, settings, generator, checkpoints(job, name)).error(scored)

@@ -9,14 +9,14 @@ import torch
 from safetensors.torch import save_file
 from torch import Tensor
 
+from contractive.families.model_file import Model
 from contractive.models.cae import reconstruction_error
+from contractive.numerics.random import random_generator, shuffled, uniform
 from contractive.sampling.chains import collect, start
-from contractive.settings import Sampling
+from contractive.settings.sampling import Sampling
 from contractive.stages.job import Job
 from contractive.stages.loading import Rows
 from contractive.stages.tables import chosen_step_size
-from contractive.storage import Model
-from contractive.tensors import shuffled, stream, uniform
 
 _TRACED_STEPS = 200
 
@@ -38,7 +38,7 @@ def sample(
     """`samples` is the first single chain; `others` has the rest, and the pooled short chains."""
     model = Model.load(trained, job.device)
     stack, step_size = model.stack, chosen_step_size(steps) or model.step_size
-    generator = stream(seed, "sample", job.device)
+    generator = random_generator(seed, "sample", job.device)
 
     noise = uniform((sampling.chains, stack.width), generator)
     singles = collect(

@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from contractive.evaluation.tangents import tangents
-from contractive.products import fastest_type
+from contractive.families.model_file import Model
+from contractive.numerics.products import fastest_type
+from contractive.numerics.random import random_generator
 from contractive.stages.job import Job
 from contractive.stages.loading import Rows
-from contractive.storage import Model
-from contractive.tensors import stream
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +21,10 @@ def store_tangents(
     job: Job, stored: Path, /, *, data: Path, trained: Path, count: int, iterations: int, seed: int
 ) -> None:
     """They are float16, (n, count, d), and written a part at a time: MNIST's fill 1.2 GB."""
-    rows, generator = Rows(data, job.device)["train"], stream(seed, "tangents", job.device)
+    rows, generator = (
+        Rows(data, job.device)["train"],
+        random_generator(seed, "tangents", job.device),
+    )
     stack = Model.load(trained, job.device).stack.with_weight_type(fastest_type(rows.device))
     shape = len(rows), min(count, stack.width), stack.width
     with stored.open("wb") as file:

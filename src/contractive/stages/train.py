@@ -5,16 +5,16 @@ from typing import Any
 
 from pydantic import ImportString
 
-from contractive import settings
 from contractive.data.dataset import Description
+from contractive.families.model_file import Model
 from contractive.models.stack import Stack
-from contractive.models.training import CURVE_ROWS
+from contractive.models.training import CURVE_EXAMPLES
+from contractive.numerics.random import random_generator, subsample
+from contractive.settings import training as settings
 from contractive.stages.checkpoints import checkpoints
 from contractive.stages.job import Job
 from contractive.stages.loading import Rows
 from contractive.stages.tables import chosen_row, write_rows
-from contractive.storage import Model
-from contractive.tensors import stream, thin
 
 
 def train(
@@ -37,8 +37,8 @@ def train(
     rows, description = Rows(data, job.device), Description.load(data)
     base = Model.load(below, job.device) if below else Model(Stack([]))
     # Keyed by depth and not by name, so that CAE-2 and CAE-2p start from the same weights.
-    generator = stream(seed, f"layer {len(base.stack.layers)}", job.device)
-    held_out = thin(rows["valid"], CURVE_ROWS)
+    generator = random_generator(seed, f"layer {len(base.stack.layers)}", job.device)
+    held_out = subsample(rows["valid"], CURVE_EXAMPLES)
     stack, points = learner.fit(
         base.stack, rows["train"], held_out, model, generator, checkpoints(job)
     )

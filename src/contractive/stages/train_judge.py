@@ -7,21 +7,21 @@ import torch
 from safetensors.torch import save_file
 
 from contractive.models.classifier import Classifier, Labelled, fit
-from contractive.settings import Network
+from contractive.numerics.random import random_generator
+from contractive.settings.training import Network
 from contractive.stages.checkpoints import checkpoints
 from contractive.stages.job import Job
 from contractive.stages.loading import Rows
 from contractive.stages.tables import write_rows
-from contractive.tensors import stream
 
 
 def train_judge(
     job: Job, judge: Path, summary: Path, /, *, data: Path, settings: Network, seed: int
 ) -> None:
-    rows, generator = Rows(data, job.device), stream(seed, "judge", job.device)
+    rows, generator = Rows(data, job.device), random_generator(seed, "judge", job.device)
     train, valid = (Labelled(*rows.labelled(part)) for part in ("train", "valid"))
     classes = int(max(train.labels.max(), valid.labels.max())) + 1
-    initial = Classifier.initial(train.rows, settings.units, classes, generator)
+    initial = Classifier.initial(train.examples, settings.units, classes, generator)
     trained = fit(
         replace(initial, activation=torch.relu), train, valid, settings, generator, checkpoints(job)
     )

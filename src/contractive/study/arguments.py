@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from contractive.settings import Labels, Schedule
+from contractive.settings.lecture import Labels, Schedule
 from contractive.study.experiment import Experiment
 from contractive.study.jobs import Module
 from contractive.study.lecture import LectureExperiment

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Mapping
 
 from contractive.errors import UserError
-from contractive.settings import CAE, Lecture, Lesson, Model, Protocol
+from contractive.settings.lecture import Lecture, Lesson
+from contractive.settings.study import Protocol
+from contractive.settings.training import CAE, Model
 
 CONTROLS = ["training", "kmeans", "gaussian"]
 LINEAR_REFERENCES = ["pca", "local_pca"]

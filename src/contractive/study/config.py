@@ -9,7 +9,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from contractive import settings
-from contractive.settings import Definition, Protocol, Study
+from contractive.settings.study import Definition, Protocol, Study
 from contractive.study.checks import ConfigError, check_free, check_known, check_protocol
 
 Tree = Mapping[str, Any]

@@ -5,7 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from contractive.data.sources import TFD_FILE, candidates, first_file
-from contractive.settings import Definition, Model, Sampler, StepSearch
+from contractive.settings.sampling import Sampler, StepSearch
+from contractive.settings.study import Definition
+from contractive.settings.training import Model
 from contractive.study.checks import CONTROLS, chains_of
 from contractive.study.fingerprint import file_digest
 

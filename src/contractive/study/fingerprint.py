@@ -10,7 +10,7 @@ from pathlib import Path
 from contractive.data.sources import visible_files
 
 _SOURCES = Path(__file__).parents[2]
-_SCHEMA = "contractive.settings"  # counted by the values that it holds
+_SCHEMA = "contractive.settings"
 
 
 def digest(text: str) -> str:
@@ -27,7 +27,7 @@ def imported_by(modules: Iterable[str]) -> set[str]:
     found, pending = set(), list(modules)
     while pending:
         name = pending.pop()
-        if name not in found and name != _SCHEMA and _source(name):
+        if name not in found and not name.startswith(_SCHEMA) and _source(name):
             found.add(name)
             pending += [name.rpartition(".")[0], *_read(name)[1]]
     return found

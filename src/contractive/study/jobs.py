@@ -12,7 +12,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from contractive.files import atomic
+from contractive.study.files import atomic
 from contractive.study.fingerprint import code_digest, digest, file_digest
 
 

@@ -11,9 +11,9 @@ from typing import Any
 import yaml
 
 from contractive.errors import UserError
-from contractive.files import atomic
 from contractive.study.checks import RESERVED
 from contractive.study.config import merge, refuse_repeated_keys
+from contractive.study.files import atomic
 from contractive.study.fingerprint import digest
 from contractive.study.plan import Plan
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from contractive.settings import Lecture, Lesson, Task
+from contractive.settings.lecture import Lecture, Lesson, Task
 from contractive.study.checks import LINEAR_REFERENCES
 from contractive.study.experiment import Experiment, Parts
 

@@ -13,7 +13,7 @@ from contractive.data.own.images import fitted
 from contractive.data.own.raw import Raw
 from contractive.data.scaling import fit_scaling, to_unit_range
 from contractive.data.sources import DataError
-from contractive.settings import Data
+from contractive.settings.data import Data
 
 MIN_ROWS = 100
 MIN_TRAINING_ROWS = 30

@@ -1,4 +1,4 @@
-"""Random draws, and even subsets of rows."""
+"""Random draws, and even subsets of examples."""
 
 import hashlib
 
@@ -6,16 +6,16 @@ import torch
 from torch import Generator, Tensor
 
 
-def stream(seed: int, purpose: str, device: torch.device | str = "cpu") -> Generator:
+def random_generator(seed: int, purpose: str, device: torch.device | str = "cpu") -> Generator:
     """Random numbers for one purpose, independent of those for any other."""
     digest = hashlib.sha256(f"{seed} {purpose}".encode()).digest()
     return Generator(device).manual_seed(int.from_bytes(digest[:7]))
 
 
-def thin(rows: Tensor, most: int) -> Tensor:
-    """At most `most` rows, evenly spaced."""
-    count = min(most, len(rows))
-    return rows[torch.arange(count, device=rows.device) * len(rows) // count]
+def subsample(examples: Tensor, most: int) -> Tensor:
+    """At most `most` examples, evenly spaced."""
+    count = min(most, len(examples))
+    return examples[torch.arange(count, device=examples.device) * len(examples) // count]
 
 
 def uniform(shape: tuple[int, ...], generator: Generator) -> Tensor:

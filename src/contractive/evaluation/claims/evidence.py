@@ -7,9 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from contractive.evaluation.verdicts import Finding, Interval, Verdict, all_of
-from contractive.names import display_name
-from contractive.settings import Verdicts
+from contractive.evaluation.claims.verdicts import Finding, Interval, Verdict, all_of
+from contractive.report.names import display_name
+from contractive.settings.study import Verdicts
 
 Tables = Mapping[str, pd.DataFrame]
 Pairs = list[tuple[str, str]]

@@ -4,7 +4,7 @@ import math
 
 import pandas as pd
 
-from contractive.evaluation.evidence import (
+from contractive.evaluation.claims.evidence import (
     Evidence,
     NotRunError,
     Tables,
@@ -13,9 +13,9 @@ from contractive.evaluation.evidence import (
     gap_name,
     verdict_rows,
 )
+from contractive.evaluation.claims.verdicts import Finding, Interval, Verdict, all_of
 from contractive.evaluation.uncertainty import Estimate
-from contractive.evaluation.verdicts import Finding, Interval, Verdict, all_of
-from contractive.settings import Verdicts
+from contractive.settings.study import Verdicts
 
 
 def converges_quickly(evidence: Evidence) -> Finding:

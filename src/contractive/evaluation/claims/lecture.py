@@ -5,7 +5,7 @@ from functools import partial
 
 import pandas as pd
 
-from contractive.evaluation.evidence import (
+from contractive.evaluation.claims.evidence import (
     Evidence,
     NotRunError,
     Pairs,
@@ -15,10 +15,10 @@ from contractive.evaluation.evidence import (
     gap_name,
     verdict_rows,
 )
+from contractive.evaluation.claims.verdicts import Finding, Interval, Verdict
 from contractive.evaluation.uncertainty import Estimate
-from contractive.evaluation.verdicts import Finding, Interval, Verdict
-from contractive.names import display_name
-from contractive.settings import Verdicts
+from contractive.report.names import display_name
+from contractive.settings.study import Verdicts
 
 _CONTRACTIVE = ("cae1", "caeh1")
 

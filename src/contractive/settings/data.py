@@ -1,0 +1,30 @@
+"""Where a data set comes from, and how it is read and split."""
+
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from contractive.settings.base import Count, Settings, Whole
+
+
+class Split(Settings):
+    held_out: Count = 2000
+    seed: Whole = 0
+
+
+class Data(Settings):
+    reader: Literal["mnist", "silhouettes", "fer2013", "tfd", "covertype", "digits", "own"] = "own"
+    path: Annotated[Path, AfterValidator(Path.expanduser)] | None = None
+    preprocessing: Literal["none", "centre", "standardise"] = "none"
+    split: Split = Split()
+    max_side: Count = 32
+    image_shape: Annotated[list[Count], Field(min_length=2, max_length=3)] | None = None
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if self.reader == "own" and not self.path:
+            raise ValueError("needs a path")
+        if self.image_shape and self.image_shape[2:] not in ([], [3]):
+            raise ValueError("image_shape should be [height, width] or [height, width, 3]")
+        return self

@@ -1,0 +1,90 @@
+"""The whole config: the protocol, the data sets and the targets."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from contractive.settings.base import (
+    Count,
+    Dropout,
+    Filled,
+    Inside,
+    Name,
+    Named,
+    Positive,
+    Settings,
+    Weight,
+    Whole,
+)
+from contractive.settings.data import Data
+from contractive.settings.lecture import Lecture
+from contractive.settings.sampling import ContractionSearch, Sampler, Sampling, StepSearch
+from contractive.settings.training import Model, Network
+
+
+class Sensitivity(Settings):
+    models: Annotated[list[str], Filled]
+    reference: str
+    strength: Positive
+    other_strengths: list[Positive]
+    top_share: Annotated[float, Field(gt=0, le=1)]
+    probe: Network
+
+
+class Classification(Settings):
+    models: Annotated[list[str], Filled]
+    updates: Count
+    batch_size: Count
+    learning_rates: Annotated[list[Positive], Filled]
+    dropouts: Annotated[list[Dropout], Filled]
+
+
+class Protocol(Settings):
+    """What is done with a data set."""
+
+    seed: Whole
+    models: Named[Model]
+    contraction_search: ContractionSearch | None
+    samplers: Named[Sampler]
+    sampling: Sampling
+    step_search: StepSearch
+    judge: Network
+    sensitivity: Sensitivity | None
+    classification: Classification | None
+
+
+class Definition(Protocol):
+    """A data set, and the protocol as amended for it."""
+
+    title: str
+    data: Data
+
+
+class Verdicts(Settings):
+    confidence: Inside
+    near: Positive
+    quickly: Count
+    window: Count
+    approximately: Positive
+
+
+class Extended(Settings):
+    dataset: str | None
+    seeds: Annotated[int, Field(ge=2)]
+    invariance_weights: Annotated[list[Weight], Filled]
+
+
+class Tune(Settings):
+    dataset: str | None
+    grids: Annotated[dict[str, dict[str, Annotated[list[Any], Filled]]], Filled]
+
+
+class Study(Settings):
+    study: Name
+    datasets: Annotated[list[str], Filled]
+    device: Literal["auto", "cpu", "cuda"]
+    verdicts: Verdicts
+    extended: Extended
+    lecture: Lecture | None
+    tune: Tune
+    definitions: dict[Name, Definition]

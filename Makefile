@@ -1,5 +1,8 @@
 PYTHON ?= python3
 THREADS ?= 1
+# On Linux, pip's usual PyTorch brings gigabytes of CUDA. `make TORCH=cuda` asks for that anyway.
+TORCH ?= $(if $(shell command -v nvidia-smi),cuda,cpu)
+CPU_TORCH := --quiet --no-deps $(shell grep ^torch== constraints.txt)+cpu
 BIN := .venv/bin
 READY := .venv/ready
 
@@ -44,5 +47,10 @@ format: $(READY)
 
 $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
+ifeq ($(shell uname) $(TORCH),Linux cpu)
+	@echo "Installing PyTorch for the CPU alone."
+	@$(BIN)/pip install $(CPU_TORCH) 2>/dev/null || \
+		$(BIN)/pip install $(CPU_TORCH) --index-url https://download.pytorch.org/whl/cpu
+endif
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	touch $@

@@ -1,28 +1,23 @@
-# `snakemake --cores all` reproduces the paper. config.yaml holds every setting.
+# `snakemake --cores all` reproduces the paper, with the settings of config.yaml.
 
 from snakemake.utils import min_version
 
-min_version("9.0")
+min_version("9.20")
 
 
+configfile: Path(workflow.basedir, "workflow/config/lecture.yaml")
+configfile: Path(workflow.basedir, "workflow/config/tune.yaml")
 configfile: Path(workflow.basedir, "config.yaml")
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/data.smk"
 include: "workflow/rules/models.smk"
 include: "workflow/rules/sampling.smk"
 include: "workflow/rules/evaluation.smk"
 include: "workflow/rules/lecture.smk"
 include: "workflow/rules/report.smk"
-
-
-# Too brief to be worth a cluster's queue.
-localrules:
-    converge,
-    export,
-    gather,
-    judge_claims,
-    pair,
+include: "workflow/rules/tuning.smk"
 
 
 rule paper:
@@ -30,17 +25,17 @@ rule paper:
     default_target: True
     input:
         rules.models.input,
-        plan.root / "report.html",
+        STUDY + "/report.html",
 
 
 rule extended:
     """A longer report, with the lecture's chapters, repeated seeds and a sweep."""
     input:
-        plan.root / "extended/report.html",
-        plan.root / "extended/samples.png",
+        STUDY + "/extended/report.html",
+        STUDY + "/extended/samples.png",
 
 
 rule tune:
     """A search around the config's values, on validation data."""
     input:
-        plan.root / "tune/best.yaml",
+        STUDY + "/tune/best.yaml",

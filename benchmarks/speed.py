@@ -23,15 +23,15 @@ from sklearn.neural_network import BernoulliRBM
 from contractive.data import mnist
 from contractive.evaluation import parzen
 from contractive.evaluation.tangents import tangents
-from contractive.families.model_file import Model
+from contractive.jobs.hardware import processor
 from contractive.models import cae, rbm
+from contractive.models.file import Model
 from contractive.models.stack import Layer, Stack
 from contractive.numerics.products import fastest_type, product
 from contractive.numerics.random import random_generator
 from contractive.sampling.chains import collect, jacobian_chain
 from contractive.settings.data import Data
-from contractive.settings.training import CAE, RBM
-from contractive.study.hardware import processor
+from contractive.settings.stacks import CAE, RBM
 
 PAPER, BATCH = (784, 1000), 128
 UNTUNED = [(64, 100), (3072, 100), (64, 4000), (3072, 4000)]

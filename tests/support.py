@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -16,11 +17,21 @@ import yaml
 
 from contractive.data.dataset import stratified_folds
 from contractive.models.stack import Layer, Stack
+from contractive.study import overlays
 from contractive.study.config import merge, nest
 
 ROOT = Path(__file__).parents[1]
 TINY = ROOT / "tests/tiny.yaml"
 PUBLISHED = ROOT / "results/published"
+SAMPLERS = {"cae1", "cae2", "cae2_isotropic", "cae2_calibrated", "rbm", "dbn2"}
+
+
+def of(rule, jobs):
+    return {job.partition("/")[2] for job in jobs if job.partition("/")[0] == rule}
+
+
+def rules(jobs):
+    return {job.partition("/")[0] for job in jobs}
 
 
 def random_stack(sizes, generator, dtype=torch.float64):
@@ -38,7 +49,7 @@ def explicit_jacobian(function, point):
 
 def config(**changes):
     """The paper's config, with changes under dotted keys."""
-    return merge(yaml.safe_load((ROOT / "config.yaml").read_bytes()), nest(changes))
+    return merge(overlays.read(*overlays.DEFAULTS), nest(changes))
 
 
 def mirrored(dataset):
@@ -66,7 +77,7 @@ class Checkout:
     def create(cls, root):
         for folder in ("src", "workflow", "profiles", "notebooks"):
             shutil.copytree(ROOT / folder, root / folder)
-        for file in (ROOT / "Snakefile", ROOT / "config.yaml", ROOT / "environment.yml", TINY):
+        for file in (ROOT / "Snakefile", ROOT / "config.yaml", TINY):
             shutil.copy(file, root)
         return cls(root)
 
@@ -106,6 +117,24 @@ class Checkout:
         return set(
             re.findall(r"^ +log: .*logs/(.+)\.log$", self.snakemake("-n", *arguments), re.MULTILINE)
         )
+
+    @contextmanager
+    def watch(self):
+        """Gives a set, which afterwards holds the jobs that were computed and not just restored."""
+
+        def logs():
+            return {path: path.stat().st_mtime_ns for path in self.root.glob("results/**/*.log")}
+
+        before, jobs = logs(), set()
+        yield jobs
+        for path, _ in logs().items() - before.items():
+            if re.search(r"^done in", path.read_text(), re.MULTILINE):
+                jobs.add(str(path).rpartition("logs/")[2].removesuffix(".log"))
+
+    def computed(self, *arguments):
+        with self.watch() as jobs:
+            self.snakemake(*arguments)
+        return jobs
 
     def set(self, **changes):
         path = self.root / "tiny.yaml"

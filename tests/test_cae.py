@@ -11,7 +11,7 @@ from contractive.evaluation.tangents import tangents
 from contractive.models import cae
 from contractive.models.stack import Stack
 from contractive.numerics.random import normal, random_generator
-from contractive.settings.training import CAE, Invariance
+from contractive.settings.stacks import CAE, Invariance
 
 sizes = st.lists(st.integers(1, 9), min_size=2, max_size=4)
 

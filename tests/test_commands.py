@@ -14,7 +14,7 @@ from scipy import special, stats
 from support import ROOT, contractive
 
 from contractive import api
-from contractive.study.launch import prepare_run
+from contractive.study.launch import Launch
 
 RANDOM = np.random.default_rng(0)
 
@@ -140,6 +140,12 @@ def test_the_api_pages_examples_run():
     assert np.array_equal(api.encode(names["loaded"], names["test"]), names["codes"])
 
 
+def claim(**options):
+    launch = Launch.of(**options)
+    launch.claim_folder()
+    return launch.plan.root.name
+
+
 def test_no_study_takes_over_anothers_folder():
     paths = [
         Path(name)
@@ -155,14 +161,14 @@ def test_no_study_takes_over_anothers_folder():
     for path in paths:
         path.parent.mkdir(exist_ok=True)
         np.save(path, RANDOM.random((100, 3)))
-    names = [prepare_run(False, path, None, None)[1].name for path in paths]
+    names = [claim(data=path) for path in paths]
     assert names[0] == "data"
     assert len({*map(str.lower, names), "paper", "published", "demo"}) == len(paths) + 3
-    assert [prepare_run(False, path.absolute(), None, None)[1].name for path in paths] == names
-    assert prepare_run(True, paths[0], None, None)[1].name != "data"
+    assert [claim(data=path.absolute()) for path in paths] == names
+    assert claim(demo=True, data=paths[0]) != "data"
     for taken in ("data", "paper"):
         with pytest.raises(api.UserError, match="belongs to another study"):
-            prepare_run(False, paths[1], None, taken)
+            claim(data=paths[1], name=taken)
 
 
 def test_bad_data_is_refused_before_anything_is_written():

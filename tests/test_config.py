@@ -1,11 +1,9 @@
-from pathlib import Path
-
 import pytest
 from support import ROOT, config
 
 from contractive.errors import UserError
-from contractive.study import chapters
-from contractive.study.config import refuse_repeated_keys
+from contractive.study import chapters, overlays
+from contractive.study.launch import Launch
 from contractive.study.plan import Plan
 
 
@@ -98,13 +96,67 @@ def test_a_key_set_twice_is_refused(tmp_path):
     with pytest.raises(
         UserError, match=r"sampling\.samples: is set twice, the second time on line 3"
     ):
-        refuse_repeated_keys(tmp_path / "twice.yaml")
+        overlays.read(tmp_path / "twice.yaml")
+
+
+def test_set_changes_one_setting_as_an_overlay_would():
+    typed = [
+        "sampling.burn_in=7",
+        "samplers.rbm=null",
+        "datasets=[digits]",
+        "models.cae1.learning_rate=1e-4",
+    ]
+    (run,) = Launch.of(assignments=typed).plan.paper
+    assert (run.settings.sampling.burn_in, run.settings.sampling.samples) == (7, 10_000)
+    assert run.settings.models["cae1"].learning_rate == 1e-4
+    assert "rbm" not in run.samplers
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("sampling.burn_in", "write KEY=VALUE"),
+        ("samplng.burn_in=5", "did you mean sampling"),
+        ("models.cae2.unit=5", "did you mean units"),
+        ("models.dbn.units=5", "models.dbn: unknown name; did you mean dbn2"),
+        ("definitions.minst.seed=5", "definitions.minst: unknown name; did you mean mnist"),
+        ("definitions.mnist.models.ceae2.units=5", "did you mean cae2"),
+        (
+            "models.cae2.contraction=9",
+            "changes nothing.*set definitions.mnist.models.cae2.contraction$",
+        ),
+        (
+            "classification.updates=9",
+            "changes nothing.*set definitions.mnist.classification.updates$",
+        ),
+    ],
+)
+def test_a_slip_is_refused_with_the_key_that_would_work(typed, message):
+    with pytest.raises(UserError, match=message):
+        Launch.of(assignments=["datasets=[mnist]", typed])
+
+
+def test_a_setting_that_one_data_set_takes_is_not_refused():
+    plan = Launch.of(assignments=["datasets=[mnist, digits]", "models.cae2.updates=9"]).plan
+    assert [run.settings.models["cae2"].updates == 9 for run in plan.paper] == [False, True]
+
+
+@pytest.mark.parametrize("name", ["config.yaml", "tiny.yaml"])
+def test_a_config_of_format_1_opens_whole(name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    stored = ROOT / "tests/format_1" / name
+    study = Launch.of(overlay=stored, name="old").plan.study
+    written = overlays.read(stored)
+    assert study.lecture.tangents.count == written["lecture"]["tangents"]["count"]
+    for run in study.definitions.values():
+        assert run.sampling.model_dump().items() >= written["sampling"].items()
+        assert run.judge.units == written["judge"]["units"]
 
 
 def test_no_chapter_is_given_photographs_of_faces():
     plan = Plan(config(datasets=["mnist", "fer2013", "tfd"]))
-    given = [chapters.arguments(plan, plan.root, name, ROOT)["files"] for name in chapters.CHAPTERS]
-    rows = {path for files in given for path in files.values() if isinstance(path, Path)}
+    given = [chapters.files(plan, "", name) for name in chapters.CHAPTERS]
+    rows = {path for files in given for path in files.values()}
     real = {"training.npy", "held_out.npy", "kmeans.npy", "data.safetensors"}
     assert {path.parts[2] for path in rows if path.name in real} == {"mnist"}
 

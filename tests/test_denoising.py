@@ -16,7 +16,8 @@ from contractive.models.stack import Stack
 from contractive.numerics.random import bernoulli, normal, random_generator
 from contractive.sampling.chains import collect, start
 from contractive.sampling.langevin import langevin_chain, log_ratio
-from contractive.settings.training import DAE, Network
+from contractive.settings.stacks import DAE
+from contractive.settings.training import Network
 
 STATES = torch.tensor(list(product([0.0, 1.0], repeat=3)))
 

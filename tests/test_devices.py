@@ -1,51 +1,66 @@
 """Device placement without a card, and agreement with the CPU where there is one."""
 
-import json
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 import torch
-from support import ROOT, random_stack
+from support import ROOT, random_stack, rules
 
 from contractive.evaluation import parzen
 from contractive.evaluation.tangents import tangents
+from contractive.jobs import hardware
 from contractive.models import cae
 from contractive.models.stack import Stack
 from contractive.numerics.random import random_generator
-from contractive.settings.training import CAE
-from contractive.stages.__main__ import main
+from contractive.settings.stacks import CAE
 
-ON_DEVICE = "train train_judge choose_step sample deform classify store_tangents fine_tune"
+ON_DEVICE = [
+    "train",
+    "train_judge",
+    "choose_step",
+    "sample",
+    "sensitivity",
+    "classify",
+    "store_tangents",
+    "fine_tune",
+]
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
 
 
-def jobs(rule):
-    for record in sorted(Path("results").glob(f"**/.jobs/{rule}/**/cost.json")):
-        (job,) = record.parent.glob("????????????????.json")
-        yield job, list(map(Path, json.loads(record.read_bytes())["outputs"]))
-
-
 @pytest.mark.slow
-@pytest.mark.parametrize("gpus", [0, pytest.param(1, marks=needs_gpu)])
-@pytest.mark.parametrize("rule", ON_DEVICE.split())
-def test_a_stage_makes_every_tensor_on_its_own_device(rule, gpus, extended, tmp_path, monkeypatch):
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=needs_gpu)])
+def test_each_stage_makes_every_tensor_on_its_own_device(device, extended, tmp_path):
     """Without a card, a tensor that names no device lands on `meta`, and fails as it would on one."""
-    monkeypatch.chdir(extended.copy(tmp_path / "study").root)
-    found = list(jobs(rule))
-    assert found
-    for job, outputs in found:
-        for path in outputs:
-            path.unlink()
-        with torch.device("cpu" if gpus else "meta"):
-            main(job, gpus, outputs)
-        assert all(path.stat().st_size for path in outputs)
+    study = extended.copy(tmp_path / "study")
+    if device == "cpu":
+        meta = f"torch.set_default_device('meta' if call.stage.split('.')[-1] in {ON_DEVICE} else 'cpu')"
+        study.edit("src/contractive/jobs/worker.py", "    try:\n", f"    {meta}\n    try:\n")
+    study.set(device=device)
+    assert rules(study.computed("extended", "--forcerun", *ON_DEVICE)) >= set(ON_DEVICE)
+
+
+def test_a_card_that_cannot_run_a_kernel_gives_the_cpu_and_one_line(tmp_path, monkeypatch, capsys):
+    (tmp_path / "nvidia-smi").touch(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    assert hardware.gpus.__wrapped__("auto") == 0
+    (line,) = capsys.readouterr().err.splitlines()
+    assert line.startswith("Running on the CPU")
+
+
+def test_the_probe_runs_a_kernel(monkeypatch):
+    def no_kernel(*arguments, **options):
+        raise RuntimeError("no kernel image is available\nand pages of advice")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", no_kernel)
+    assert hardware.cuda_fault() == "PyTorch cannot run on it (no kernel image is available)"
 
 
 @needs_gpu
 def test_the_gpu_agrees_with_the_cpu(generator):
-    tensors = random_stack([30, 40, 20], generator, torch.float32).tensors()
+    tensors = random_stack([30, 40, 20], generator, torch.float32).state_dict()
     rows, noise = (
         torch.rand(500, 30, generator=generator),
         torch.randn(500, 20, generator=generator),

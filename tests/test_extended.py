@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
-from support import ROOT, TINY, contractive, result_tables
-from test_workflow import of, rules
+from support import ROOT, TINY, contractive, of, result_tables, rules
 
 from contractive import api
 from contractive.study.config import merge
@@ -62,7 +61,14 @@ def test_a_tangent_weight_retrains_only_that_classifier(extended, tmp_path):
     study.set(**{"lecture.tasks.few.classifiers.mtc.tangent_weights": [1, 2]})
     jobs = study.pending("paper", "extended")
     assert of("fine_tune", jobs) == {"30/mtc"}
-    assert rules(jobs) == {"fine_tune", "pair", "gather", "judge_claims", "chapter", "report"}
+    assert rules(jobs) == {
+        "fine_tune",
+        "paired_errors",
+        "gather",
+        "judge_claims",
+        "chapter",
+        "report",
+    }
 
 
 def test_publishing_copies_a_finished_run_and_refuses_any_other(extended, tmp_path, monkeypatch):

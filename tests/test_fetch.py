@@ -5,6 +5,7 @@ import hashlib
 import io
 import tarfile
 import threading
+from collections import Counter
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from contractive.data.sources import DataError
 CONTENT = b"a,b\n1,2\n" * 1000
 PACKED = gzip.compress(CONTENT)
 FAULTS = ["forbidden", "cut", "corrupt", "slow"]
+REQUESTS = Counter()
 
 
 @pytest.fixture(autouse=True)
@@ -24,7 +26,8 @@ def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("CONTRACTIVE_DATA", "mirror")
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(fetch, "TIMEOUT_SECONDS", (2, 0.5))
+    monkeypatch.setattr(fetch, "PAUSES", (0, 0))
+    monkeypatch.setattr("pooch.downloaders.DEFAULT_TIMEOUT", 0.3)
     Path("mirror/toy").mkdir(parents=True)
 
 
@@ -35,7 +38,9 @@ def server():
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             body = gzip.compress(b"something else") if self.path == "/corrupt" else PACKED
-            self.send_response(403 if self.path == "/forbidden" else 200)
+            REQUESTS[self.path] += 1
+            busy = self.path == "/busy" and REQUESTS[self.path] <= 2
+            self.send_response(503 if busy else 403 if self.path == "/forbidden" else 200)
             self.send_header("Content-Length", str(len(body)))
             self.end_headers()
             self.wfile.write(body[:20] if self.path in {"/cut", "/slow"} else body)
@@ -58,6 +63,12 @@ def test_the_next_source_is_tried_and_the_download_is_kept(fault, server):
     assert published([server + fault, server + "good"]).read() == CONTENT
     assert list(Path("data/toy").iterdir()) == [Path("data/toy/toy.gz")]
     assert published().read() == CONTENT
+
+
+def test_a_busy_server_is_asked_again_and_one_that_refuses_is_not(server):
+    REQUESTS.clear()
+    assert published([server + "forbidden", server + "busy"]).read() == CONTENT
+    assert REQUESTS == {"/forbidden": 1, "/busy": 3}
 
 
 def test_when_all_fail_the_message_lists_them_and_nothing_is_kept(server):

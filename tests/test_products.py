@@ -11,7 +11,7 @@ from contractive.models.tangent_classifier import TangentObjective
 from contractive.models.training import differentiate
 from contractive.numerics.products import TrainedWeight, product
 from contractive.numerics.random import normal, random_generator
-from contractive.settings.training import CAE, DAE, RBM
+from contractive.settings.stacks import CAE, DAE, RBM
 
 SCHEDULE = {"units": 300, "updates": 1, "learning_rate": 0.1}
 
@@ -96,3 +96,15 @@ def test_another_use_of_a_trained_weight_keeps_its_gradient(generator):
     loss = product(rows, weight.working).sum() + weight.working.sin().sum()
     (rest,) = torch.autograd.grad(loss, weight.working)
     torch.testing.assert_close(weight.gradient(rest), rows.sum(0) + master.cos())
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_a_trained_weight_may_be_used_in_plain_pytorch_alone(dtype, generator):
+    master, x = normal((4, 4), generator), normal((5, 4), generator)
+    weight, leaf = TrainedWeight(master, dtype), master.clone().requires_grad_()
+
+    def loss(matrix):
+        return (x @ matrix).square().sum() + product(x, matrix[:2]).sum()
+
+    (rest,) = torch.autograd.grad(loss(weight.working), weight.working)
+    torch.testing.assert_close(weight.gradient(rest), torch.autograd.grad(loss(leaf), leaf)[0])

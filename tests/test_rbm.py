@@ -10,7 +10,7 @@ from support import random_stack
 from contractive.models import rbm
 from contractive.models.stack import Layer, Stack
 from contractive.sampling.chains import collect, gibbs_chain
-from contractive.settings.training import RBM
+from contractive.settings.stacks import RBM
 
 
 def states(units):

@@ -7,11 +7,11 @@ import torch
 from support import explicit_jacobian, random_stack
 
 from contractive.evaluation.step_search import Trial, choose
-from contractive.families.model_file import Model
+from contractive.models.file import Model
 from contractive.numerics.random import normal, random_generator
 from contractive.sampling import calibration
 from contractive.sampling.chains import collect, isotropic_chain, jacobian_chain, step_size_for
-from contractive.settings.training import Calibration
+from contractive.settings.stacks import Calibration
 
 
 @pytest.mark.parametrize("sizes", [[4, 6], [4, 9, 5], [5, 4, 6, 3]])
@@ -50,7 +50,7 @@ def test_a_least_step_lengthens_short_moves_and_leaves_long_ones(generator):
 
 def test_a_model_file_keeps_the_least_step(generator, tmp_path):
     Model(replace(random_stack([3, 2], generator), least_step=0.1)).save(tmp_path / "model")
-    assert Model.load(tmp_path / "model").stack.least_step == 0.1
+    assert Model.load(tmp_path / "model").network.least_step == 0.1
 
 
 def test_chains_and_steps_get_independent_noise(generator):

@@ -69,8 +69,8 @@ def test_the_wheel_runs_the_demo_outside_the_checkout(tmp_path):
     command = install(next(tmp_path.glob("*.whl")), tmp_path / "env")
     output = subprocess.check_output([command, "run", "--demo"], text=True)
     assert output.endswith("The report is results/demo/report.html\n")
-    (job,) = Path("results/demo/.jobs/chapter/samples").glob("????????????????.json")
-    assert "site-packages/contractive/packaged/notebooks" in job.read_text()
+    executed = Path("results/demo/chapters/samples.ipynb").read_text()
+    assert "site-packages/contractive/packaged/notebooks" in executed
     scores = table("parzen", "demo").set_index("sampler")["log_likelihood"]
     assert scores["cae2"] > scores["gaussian"]
     assert "Table 3a" in report("demo").get_text()

@@ -8,6 +8,7 @@ import torch
 from support import random_stack
 
 from contractive.errors import UserError
+from contractive.jobs.job import Job
 from contractive.models import cae, classifier, dae, rbm
 from contractive.models.adam import Adam
 from contractive.models.classifier import Classifier, Labelled
@@ -15,9 +16,9 @@ from contractive.models.stack import Stack
 from contractive.models.training import Checkpoints
 from contractive.numerics.random import random_generator
 from contractive.sampling import calibration
-from contractive.settings.training import CAE, DAE, RBM, Calibration, Invariance, Network
-from contractive.stages.checkpoints import checkpoints
-from contractive.stages.job import Job
+from contractive.settings.stacks import CAE, DAE, RBM, Calibration, Invariance
+from contractive.settings.training import Network
+from contractive.stages.helpers.checkpoints import checkpoints
 
 SCHEDULE = {"updates": 23, "batch_size": 10, "learning_rate": 0.02}
 LEARNERS = [
@@ -43,13 +44,13 @@ DEVICES = [
 
 def fit(learner, settings, saving=None, seed=0, device="cpu"):
     generator = random_generator(0, "data")
-    tensors = random_stack([6, 7], generator, torch.float32).tensors()
+    tensors = random_stack([6, 7], generator, torch.float32).state_dict()
     below = Stack.from_tensors({name: tensor.to(device) for name, tensor in tensors.items()})
     rows = torch.rand(50, 6, generator=generator).to(device)
     stack, curve = learner.fit(
         below, rows, rows, settings, random_generator(seed, "layer", device), saving
     )
-    return {name: tensor.tolist() for name, tensor in stack.tensors().items()}, curve
+    return {name: tensor.tolist() for name, tensor in stack.state_dict().items()}, curve
 
 
 @pytest.mark.parametrize("device", DEVICES)

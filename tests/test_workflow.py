@@ -1,8 +1,7 @@
-"""What the tiny study makes, and that exactly what changed reruns."""
+"""What the tiny study makes, and how a run refuses what it cannot do."""
 
 import json
-import os
-import shutil
+import re
 import subprocess
 import sys
 
@@ -12,19 +11,7 @@ import pytest
 from bs4 import BeautifulSoup
 from safetensors import safe_open
 from scipy import special, stats
-from support import ROOT, config, result_tables
-
-from contractive.study.fingerprint import imported_by
-
-SAMPLERS = {"cae1", "cae2", "cae2_isotropic", "cae2_calibrated", "rbm", "dbn2"}
-
-
-def of(rule, jobs):
-    return {job.partition("/")[2] for job in jobs if job.partition("/")[0] == rule}
-
-
-def rules(jobs):
-    return {job.partition("/")[0] for job in jobs}
+from support import SAMPLERS, config, result_tables
 
 
 @pytest.mark.parametrize(
@@ -77,8 +64,7 @@ def test_every_job_has_a_log_and_a_cost(finished):
     logs = list(finished.results.glob("**/logs/**/*.log"))
     not_behind_the_report = 1 + 6 + 1  # itself, the exports, and CAE-2p's step size
     assert len(finished.table("cost")) == len(logs) - not_behind_the_report
-    assert len(list(finished.results.glob("**/cost.json"))) == len(logs)
-    assert all("done in" in path.read_text().splitlines()[-1] for path in logs)
+    assert all(re.search(r"(done|computed) in", path.read_text()) for path in logs)
     chapters = [path.read_text() for path in logs if path.parent.name == "chapter"]
     assert not [text for text in chapters if "Warning" in text]
 
@@ -101,83 +87,6 @@ def test_the_report_stands_alone(finished):
     assert f"{abs(finished.table('parzen')['log_likelihood'][0]):.1f} ±" in text
 
 
-def test_a_second_run_other_cores_and_cosmetic_edits_rerun_nothing(study):
-    assert not study.pending()
-    assert not study.pending("--cores", "16")
-    study.set()  # sorts the keys and drops the comments
-    study.edit("config.yaml", "study: paper", "# a comment\nstudy: paper")
-    study.edit(
-        "src/contractive/models/stack.py",
-        '"""Tied-weight',
-        '# a comment\n\n"""Reworded: tied-weight',
-    )
-    (study.root / "notebooks/samples.ipynb").touch()
-    assert not study.pending()
-    shutil.rmtree(study.root / ".snakemake")
-    assert not study.pending()
-
-
-def test_a_sampling_setting_reruns_sampling_and_no_training(study):
-    study.set(**{"sampling.burn_in": 30})
-    jobs = study.pending()
-    assert of("sample", jobs) == of("score", jobs) == of("assess", jobs) == SAMPLERS
-    assert {"judge_claims", "report"} <= jobs
-    assert not {"prepare", "train", "train_judge", "deform", "classify"} & rules(jobs)
-
-
-def test_the_invariance_weight_retrains_only_cae2ps_second_layer(study):
-    study.set(**{"models.cae2p.invariance.weight": 0.123})
-    jobs = study.pending()
-    assert of("train", jobs) == of("classify", jobs) == of("export", jobs) == {"cae2p"}
-    assert "deform" in jobs
-    assert "sample" not in rules(jobs)
-
-
-def test_an_edit_to_parzen_reruns_only_its_users(study):
-    study.edit("src/contractive/evaluation/parzen.py", "= 1000", "= 999")
-    jobs = study.pending()
-    assert of("score", jobs) >= SAMPLERS
-    assert of("sample", jobs) == SAMPLERS - {"rbm", "dbn2"}  # their step sizes are chosen by it
-    assert not {"prepare", "train", "train_judge", "control", "deform", "classify"} & rules(jobs)
-
-
-def test_an_edit_to_the_rbm_retrains_no_plain_cae(study):
-    study.edit("src/contractive/models/rbm.py", "weight / 10", "weight / 11")
-    assert of("train", study.pending()) == {"rbm", "dbn2", "cae2_calibrated"}
-
-
-def test_an_edit_to_a_notebook_reruns_that_chapter_and_the_report(study):
-    study.edit("notebooks/deviations.ipynb", "## Deviations", "## Departures")
-    os.utime(study.root / "notebooks/deviations.ipynb", (0, 0))
-    assert study.pending() == {"chapter/deviations", "report"}
-
-
-def test_a_setting_changed_back_leaves_no_stale_result_even_without_snakemakes_records(study):
-    curve = "results/tiny/digits/parts/curves/cae2p.csv"
-    original = (study.root / curve).read_text()
-    study.set(**{"models.cae2p.updates": 70})
-    assert study.pending()
-    study.set(**{"models.cae2p.updates": 60})
-    assert not study.pending()  # a dry run alone spoils nothing
-
-    for updates, lose_records in [(70, True), (60, True), (70, False), (60, False)]:
-        study.set(**{"models.cae2p.updates": updates})
-        if lose_records:
-            shutil.rmtree(study.root / ".snakemake")
-        study.snakemake(curve)
-        assert pd.read_csv(study.root / curve)["update"].max() == updates
-        if updates == 70:
-            assert {"deform", "report"} <= study.pending()
-    assert (study.root / curve).read_text() == original
-
-
-def test_dropping_a_sampler_drops_its_rows_even_without_snakemakes_records(study):
-    shutil.rmtree(study.root / ".snakemake")
-    study.set(**{"samplers.rbm": None})
-    study.snakemake("results/tiny/tables/parzen.csv")
-    assert "rbm" not in set(study.table("parzen")["sampler"])
-
-
 def test_the_other_targets_leave_the_papers_files_alone(study):
     output = study.snakemake("-n", "extended", "tune")
     logs = [line.split()[1] for line in output.splitlines() if line.startswith("    log:")]
@@ -188,7 +97,7 @@ def test_only_cuda_jobs_ask_for_the_gpu(checkout):
     assert "gpu=1" not in checkout.snakemake("-n")
     jobs = checkout.snakemake("-n", "--config", "device=cuda").split("\nrule ")[1:]
     asking = {job.partition(":")[0] for job in jobs if "gpu=1" in job}
-    assert asking == {"train", "train_judge", "choose_step", "sample", "deform", "classify"}
+    assert asking == {"train", "train_judge", "choose_step", "sample", "sensitivity", "classify"}
 
 
 def test_a_typo_stops_the_run_with_one_line(checkout):
@@ -200,6 +109,20 @@ def test_a_typo_stops_the_run_with_one_line(checkout):
     ]
     assert lines == ["config error: sampling.burnin: unknown key; did you mean burn_in?"]
     assert not checkout.results.exists()
+
+
+def test_a_size_beyond_the_memory_is_refused_before_anything_runs(checkout):
+    checkout.set(**{"sampling.samples": 10**11})
+    assert "sampling.samples: needs at least" in checkout.snakemake(fails=True).splitlines()[-1]
+    assert not (checkout.root / "results").exists()
+
+
+def test_a_run_shows_an_estimate_and_none_of_the_schedulers_lines(study):
+    study.set(**{"judge.updates": 20})
+    lines = study.snakemake("results/tiny/tables/judges.csv").splitlines()
+    assert any(line.startswith("Jobs: 2 to compute") and "Expect about" in line for line in lines)
+    assert lines[-1].startswith("Finished in")
+    assert len(lines) < 12
 
 
 def test_missing_data_gives_the_ways_round(checkout):
@@ -214,25 +137,6 @@ def test_missing_data_gives_the_ways_round(checkout):
         assert part in output
     assert "Traceback" not in output
     assert not list(checkout.results.glob("**/*data.safetensors"))
-
-
-def test_fingerprints_cover_what_each_stage_imports_and_no_stage_needs_snakemake():
-    stages = [
-        f"contractive.stages.{path.stem}"
-        for path in (ROOT / "src/contractive/stages").glob("[a-z]*.py")
-    ]
-    script = """if True:
-        import importlib, json, sys
-        sys.modules["snakemake"] = None
-        for stage in sys.argv[1:]:
-            importlib.import_module(stage)
-            print(json.dumps([name for name in sys.modules if name.startswith("contractive")]))
-            for name in [name for name in sys.modules if name.startswith("contractive")]:
-                del sys.modules[name]
-    """
-    lines = subprocess.check_output([sys.executable, "-c", script, *stages]).splitlines()
-    for stage, line in zip(stages, lines, strict=True):
-        assert set(json.loads(line)) - {"contractive.settings"} <= imported_by([stage]), stage
 
 
 def test_building_the_dag_does_not_import_torch():

@@ -17,13 +17,13 @@ from contractive.errors import UserError
 from contractive.evaluation import parzen as window
 from contractive.evaluation.tangents import tangents as leading_tangents
 from contractive.evaluation.uncertainty import Estimate
-from contractive.families.model_file import Model
 from contractive.models import cae
+from contractive.models.file import Model
 from contractive.models.stack import Stack
 from contractive.models.training import CURVE_EXAMPLES
 from contractive.numerics.random import random_generator, subsample, uniform
-from contractive.sampling.chains import collect, start, step_size_for
-from contractive.settings.training import CAE, Invariance
+from contractive.sampling.chains import collect, step_size_for
+from contractive.settings.stacks import CAE, Invariance
 
 __all__ = [
     "CAE",
@@ -74,14 +74,14 @@ def train(rows: ArrayLike, layers: Sequence[CAE], *, seed: int = 0, device: str 
 
 def encode(model: Model, rows: ArrayLike) -> np.ndarray:
     """The top layer's units, (n, k)."""
-    return model.stack.encode(_scaled(model, rows)).cpu().numpy()
+    return model.network.encode(_scaled(model, rows)).cpu().numpy()
 
 
 def tangents(model: Model, rows: ArrayLike, count: int = 10) -> tuple[np.ndarray, np.ndarray]:
     """Unit tangents (n, count, d) in the scaled space, and their singular values (n, count)."""
     points = _scaled(model, rows)
     directions, values = leading_tangents(
-        model.stack, points, count, random_generator(0, "tangents", points.device)
+        model.network, points, count, random_generator(0, "tangents", points.device)
     )
     return directions.cpu().numpy(), values.cpu().numpy()
 
@@ -104,14 +104,14 @@ def sample(
         raise UserError("this model is sampled by Gibbs steps, which have no step size")
     if step_size is not None and not 0 < step_size < np.inf:
         raise UserError(f"the step size is {step_size}, and should be positive")
-    if not 0 < count * model.stack.width <= MAX_SAMPLED_VALUES or not 0 < chains <= count:
-        most = MAX_SAMPLED_VALUES // model.stack.width
+    if not 0 < count * model.network.width <= MAX_SAMPLED_VALUES or not 0 < chains <= count:
+        most = MAX_SAMPLED_VALUES // model.network.width
         raise UserError(
             f"ask for 1 to {most:,} samples at a time, and for no more chains than samples"
         )
-    generator = random_generator(seed, "sample", model.stack.layers[0].weight.device)
-    noise = uniform((chains, model.stack.width), generator)
-    chain = start(model.chain, model.stack, noise, step_size or model.step_size, generator)
+    generator = random_generator(seed, "sample", _device(model))
+    noise = uniform((chains, model.network.width), generator)
+    chain = model.start(model.chain, noise, step_size or model.step_size, generator)
     states = collect(chain, -(-count // chains), burn_in).flatten(0, 1)[:count].cpu().numpy()
     return states if scaled else to_raw_units(states, model.scaling)
 
@@ -169,6 +169,10 @@ def _check_comparable(name: str, rows: np.ndarray, test: np.ndarray) -> None:
         )
 
 
+def _device(model: Model) -> torch.device:
+    return next(iter(model.network.state_dict().values())).device
+
+
 def _rows(name: str, rows: ArrayLike) -> np.ndarray:
     with naming(name):
         return from_array(np.asarray(rows)).rows
@@ -176,10 +180,8 @@ def _rows(name: str, rows: ArrayLike) -> np.ndarray:
 
 def _scaled(model: Model, rows: ArrayLike) -> torch.Tensor:
     array = _rows("rows", rows)
-    if array.shape[1] != model.stack.width:
+    if array.shape[1] != model.network.width:
         raise UserError(
-            f"the rows have {array.shape[1]} values, and the model takes {model.stack.width}"
+            f"the rows have {array.shape[1]} values, and the model takes {model.network.width}"
         )
-    return torch.from_numpy(to_unit_range(array, model.scaling)).to(
-        model.stack.layers[0].weight.device
-    )
+    return torch.from_numpy(to_unit_range(array, model.scaling)).to(_device(model))

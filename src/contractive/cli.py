@@ -2,7 +2,6 @@
 # ruff: noqa: PLC0415
 
 import json
-import subprocess
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -36,24 +35,25 @@ def run(
     name: Annotated[
         str | None, Option(help="The study's folder under results/ [default: the file's stem].")
     ] = None,
+    assignments: Annotated[
+        list[str] | None,
+        Option(
+            "--set", metavar="KEY=VALUE", help="Change one setting, such as sampling.burn_in=500."
+        ),
+    ] = None,
 ) -> None:
     """Run a study in the current folder. Other arguments go to Snakemake: try -n, or extended."""
-    from contractive.study.launch import prepare_run
+    from contractive.study.launch import Launch
 
-    if any(argument.startswith("--configfile") for argument in context.args):
-        raise UserError(
-            "give settings with --overlay, since --configfile would replace this study's"
-        )
-    command, folder = prepare_run(demo, data, overlay, name)
-    if not {"-n", "--dry-run"} & set(context.args):
-        command += ["--quiet", "rules", "host"]  # each job reports its own progress
-    if status := subprocess.run(
-        [*command, "--cores", "all", *context.args], check=False
-    ).returncode:
-        raise typer.Exit(status)
-    report = folder / ("extended" if "extended" in context.args else "") / "report.html"
-    if report.exists():
-        print(f"The report is {report}")
+    raise typer.Exit(Launch.of(demo, data, overlay, name, assignments or ()).run(context.args))
+
+
+@app.command()
+def clean() -> None:
+    """Free the stored results that no study in this folder uses."""
+    from contractive.jobs import store
+
+    print(f"Freed {store.clean() / 1e6:,.1f} MB.")
 
 
 @app.command()
@@ -77,8 +77,8 @@ def sample(
     import numpy as np
 
     from contractive import api
+    from contractive.jobs.files import atomic
     from contractive.report.pictures import sheet
-    from contractive.study.files import atomic
 
     loaded = api.Model.load(model)
     if kind == ".png" and (not loaded.image_shape or count > _MOST_PICTURED):

@@ -1,4 +1,8 @@
 # The validated plan, and what every rule shares.
+#
+# `stage(jobid)` calls the function of the rule's name, in src/contractive/stages/<this file's name>/,
+# with the rule's inputs, outputs and params as keyword arguments. Only the param `uses` is not
+# passed: it lists the code and the files that the stage reaches through its settings.
 
 import json
 import os
@@ -6,57 +10,76 @@ import re
 import sys
 
 from contractive.errors import UserError
-from contractive.study import arguments, chapters, hardware
-from contractive.study.config import refuse_repeated_keys
-from contractive.study.jobs import Source, job_inputs
+from contractive.jobs import hardware
+from contractive.jobs.runner import HISTORY, Runner
+from contractive.study import chapters, costs, overlays
+from contractive.study.checks import CONTROLS
 from contractive.study.plan import Plan
 
 try:
-    for path in workflow.configfiles:
-        refuse_repeated_keys(Path(path))
+    overlays.refuse_slips(workflow.config_settings.configfiles, workflow.config_settings.config)
     plan = Plan(config)
 except UserError as error:
     sys.exit(str(error))
 
-# These reach the jobs by the environment, since a change to a command would rerun its job.
-os.environ.update(
-    CONTRACTIVE_PYTHON=sys.executable, CONTRACTIVE_DATASETS=json.dumps(plan.study.datasets)
-)
-# glibc would hand each update's temporary tensors back to the system, and fault them in again.
-os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", str(2**27))
-os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(2**25))
-
 HOME = Path(os.path.relpath(workflow.main_snakefile)).parent
-ENVIRONMENT = "../../environment.yml"
 # A cluster's node reads this file again with other cores, and must keep the threads it was asked for.
 THREADS = int(os.environ.setdefault("CONTRACTIVE_THREADS", str(hardware.threads(workflow.cores))))
-STAGE = '"$CONTRACTIVE_PYTHON" -m contractive.stages {input.job:q} %s {output:q} 2>&1 | tee {log:q}'
-ON_CPU, ON_DEVICE = STAGE % 0, STAGE % "{resources.gpu}"
+os.environ["CONTRACTIVE_DATASETS"] = json.dumps(plan.study.datasets)
+
+STUDY = str(plan.root)
+# A run is one data set under one protocol: results/paper/mnist, or a variant of it such as
+# results/paper/tune/cae2_1.0_2.0/mnist.
+RUN = STUDY + "/{variant}{dataset}"
 
 
 wildcard_constraints:
-    run="|".join(re.escape(str(folder)) for folder in plan.experiments),
-    scope=re.escape(str(plan.root)) + "(?:/extended)?",
+    variant="|".join(sorted({re.escape(variant) for variant, _ in plan.experiments})),
+    dataset="|".join(map(re.escape, plan.study.definitions)),
+    scope="|extended/",
     model="[^/]+",
     sampler="[^/]+",
     labels=r"\d+|all",
 
 
-def job(stage, keywords):
-    """A rule's inputs, from a function of its wildcards that gives the stage's arguments.
+def experiment(wildcards):
+    return plan.experiments.get((wildcards.get("variant", ""), wildcards.get("dataset")))
 
-    Each Path among the arguments is an input. The wildcard `run` arrives as an Experiment.
-    """
 
-    def inputs(wildcards):
-        folder, *keys = wildcards or [plan.root]
-        folder = Path(folder)
-        name = "/".join([*folder.parts[2:], *keys]) or plan.study.study
-        first = plan.experiments.get(folder, folder)
-        return job_inputs(stage, folder, keys, name, keywords(first, *keys))
+def value(function):
+    """A param, from the job's run (a `study.Experiment`) and its other wildcards."""
 
-    return unpack(inputs)
+    def evaluate(wildcards):
+        others = {key: own for key, own in wildcards.items() if key not in {"variant", "dataset"}}
+        return function(experiment(wildcards), **others)
+
+    return evaluate
+
+
+def file(function):
+    """The same for an input, which None leaves out."""
+    return lambda wildcards: value(function)(wildcards) or []
+
+
+def setting(key):
+    """A param from the config, as the definition of the job's data set amends it."""
+    return lambda wildcards: getattr(experiment(wildcards).settings, key)
 
 
 def gpus(wildcards):
     return hardware.gpus(plan.study.device)
+
+
+def expected_seconds(job):
+    run, keys = experiment(job.wildcards), dict(job.wildcards.items())
+    if run and workflow.execution_settings and workflow.local_exec:
+        costs.check_memory(job.name, run, keys, hardware.memory())
+    return costs.seconds(job.name, run, keys) / job.threads**0.7
+
+
+runner = Runner(workflow, expected_seconds)
+stage = runner.run
+
+
+onstart:
+    runner.start()

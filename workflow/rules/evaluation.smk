@@ -2,156 +2,139 @@
 
 
 rule score:
+    """Table 1: the test examples' Parzen log-likelihood."""
     input:
-        job(
-            "score",
-            lambda run, sampler: dict(arguments.samples(run, sampler), steps=run.steps(sampler)),
-        ),
+        data=rules.prepare.output.data,
+        samples=RUN + "/samples/{sampler}.npy",
+        others=file(lambda run, sampler: run.other_samples(sampler)),
+        steps=file(lambda run, sampler: run.steps(sampler)),
     output:
-        "{run}/parts/parzen/{sampler}.csv",
-        "{run}/parts/chains/{sampler}.csv",
+        headline=RUN + "/parts/parzen/{sampler}.csv",
+        by_chain=RUN + "/parts/chains/{sampler}.csv",
     log:
-        "{run}/logs/score/{sampler}.log",
-    conda:
-        ENVIRONMENT
+        RUN + "/logs/score/{sampler}.log",
     threads: THREADS
-    shell:
-        ON_CPU
+    run:
+        stage(jobid)
 
 
 rule train_judge:
+    """The classifier on whose features samples are compared with real examples."""
     input:
-        job(
-            "train_judge",
-            lambda run: dict(data=run.data, settings=run.settings.judge, seed=run.settings.seed),
-        ),
+        data=rules.prepare.output.data,
     output:
-        "{run}/judge.safetensors",
-        "{run}/parts/judges/all.csv",
+        judge=STUDY + "/{dataset}/judge.safetensors",
+        summary=STUDY + "/{dataset}/parts/judges/all.csv",
     log:
-        "{run}/logs/train_judge.log",
-    conda:
-        ENVIRONMENT
+        STUDY + "/{dataset}/logs/train_judge.log",
     threads: THREADS
     resources:
         gpu=gpus,
-    shell:
-        ON_DEVICE
+    params:
+        settings=setting("judge"),
+        seed=setting("seed"),
+    run:
+        stage(jobid)
 
 
-rule assess:
+rule sample_quality:
+    """What Parzen misses: the samples' quality, and how their chain mixes."""
     input:
-        job(
-            "assess",
-            lambda run, sampler: dict(
-                arguments.samples(run, sampler), judge=run.judge, window=plan.study.verdicts.window
-            ),
-        ),
+        data=rules.prepare.output.data,
+        judge=rules.train_judge.output.judge,
+        samples=RUN + "/samples/{sampler}.npy",
+        others=file(lambda run, sampler: run.other_samples(sampler)),
     output:
-        "{run}/parts/quality/{sampler}.csv",
-        "{run}/parts/mixing/{sampler}.csv",
+        quality=RUN + "/parts/quality/{sampler}.csv",
+        mixing=RUN + "/parts/mixing/{sampler}.csv",
     log:
-        "{run}/logs/assess/{sampler}.log",
-    conda:
-        ENVIRONMENT
+        RUN + "/logs/sample_quality/{sampler}.log",
     threads: THREADS
-    shell:
-        ON_CPU
+    params:
+        window=plan.study.verdicts.window,
+    run:
+        stage(jobid)
 
 
 rule converge:
+    """Figure 3, and how soon a chain forgets its start."""
     input:
-        job(
-            "converge",
-            lambda run, sampler: dict(errors=run.folder / "errors" / f"{sampler}.safetensors"),
-        ),
+        errors=rules.sample.output.errors,
     output:
-        "{run}/parts/traces/{sampler}.csv",
-        "{run}/parts/arrivals/{sampler}.csv",
+        trace=RUN + "/parts/traces/{sampler}.csv",
+        arrivals=RUN + "/parts/arrivals/{sampler}.csv",
     log:
-        "{run}/logs/converge/{sampler}.log",
-    conda:
-        ENVIRONMENT
-    shell:
-        ON_CPU
+        RUN + "/logs/converge/{sampler}.log",
+    localrule: True
+    run:
+        stage(jobid)
 
 
 rule measure_rank:
+    """The rank of JJᵀ along a chain."""
     input:
-        job(
-            "measure_rank",
-            lambda run, sampler: dict(
-                trained=run.trained(run.sampler(sampler).model), samples=run.samples(sampler)
-            ),
-        ),
+        trained=file(lambda run, sampler: run.trained(run.sampler(sampler).model)),
+        samples=RUN + "/samples/{sampler}.npy",
     output:
-        "{run}/parts/ranks/{sampler}.csv",
+        ranks=RUN + "/parts/ranks/{sampler}.csv",
     log:
-        "{run}/logs/measure_rank/{sampler}.log",
-    conda:
-        ENVIRONMENT
-    shell:
-        ON_CPU
+        RUN + "/logs/measure_rank/{sampler}.log",
+    run:
+        stage(jobid)
 
 
 rule find_tangents:
+    """CAE-2's leading tangents at a few points, to be shown."""
     input:
-        job(
-            "find_tangents",
-            lambda run: dict(
-                data=run.data,
-                trained=run.trained(run.sampler("cae2").model),
-                samples=run.samples("cae2"),
-            ),
-        ),
+        data=rules.prepare.output.data,
+        trained=file(lambda run: run.trained(run.sampler("cae2").model)),
+        samples=RUN + "/samples/cae2.npy",
     output:
-        "{run}/tangents.safetensors",
+        found=RUN + "/tangents.safetensors",
     log:
-        "{run}/logs/find_tangents.log",
-    conda:
-        ENVIRONMENT
-    shell:
-        ON_CPU
+        RUN + "/logs/find_tangents.log",
+    run:
+        stage(jobid)
 
 
-rule deform:
+rule sensitivity:
+    """Table 2: how far affine deformations move each model's features."""
     input:
-        job(
-            "deform",
-            lambda run: dict(
-                data=run.data,
-                trained={name: run.trained(name) for name in run.settings.sensitivity.models},
-                settings=run.settings.sensitivity,
-                part="valid" if run in plan.sweep else "test",
-                seed=run.settings.seed,
-            ),
-        ),
+        data=rules.prepare.output.data,
+        trained=file(lambda run: [*map(run.trained, run.settings.sensitivity.models)]),
     output:
-        "{run}/parts/sensitivity/all.csv",
-        "{run}/parts/deformations/all.csv",
+        table=RUN + "/parts/sensitivity/all.csv",
+        by_strength=RUN + "/parts/deformations/all.csv",
     log:
-        "{run}/logs/deform.log",
-    conda:
-        ENVIRONMENT
+        RUN + "/logs/sensitivity.log",
     threads: THREADS
     resources:
         gpu=gpus,
-    shell:
-        ON_DEVICE
+    params:
+        settings=setting("sensitivity"),
+        part=value(lambda run: "valid" if run in plan.sweep else "test"),
+        seed=setting("seed"),
+        uses=value(lambda run: run.code(["load"], *run.settings.sensitivity.models)),
+    run:
+        stage(jobid)
 
 
 rule classify:
+    """Table 3: a fine-tuned model's error in five folds. `mlp` and `linear` start at random."""
     input:
-        job("classify", arguments.classify),
+        data=rules.prepare.output.data,
+        trained=file(lambda run, model: run.trained(model)),
     output:
-        "{run}/parts/classification/{model}.csv",
+        errors=RUN + "/parts/classification/{model}.csv",
     log:
-        "{run}/logs/classify/{model}.log",
+        RUN + "/logs/classify/{model}.log",
     priority: 1
-    conda:
-        ENVIRONMENT
     threads: THREADS
     resources:
         gpu=gpus,
-    shell:
-        ON_DEVICE
+    params:
+        units=value(lambda run, model: run.classifier_units(model)),
+        settings=setting("classification"),
+        seed=setting("seed"),
+    run:
+        stage(jobid)

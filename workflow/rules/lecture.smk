@@ -1,142 +1,139 @@
 # The lecture's chapters: what features are like, the Manifold Tangent Classifier, and denoising.
 
+TASK = {"draws", "validation_labels", "updates", "batch_size"}  # and not its other classifiers
 
-rule describe:
+
+rule feature_spectrum:
+    """A model's Jacobian spectrum, saturation and tangents. PCA needs no trained model."""
     input:
-        job(
-            "describe",
-            lambda run, model: dict(
-                data=run.data,
-                model=model,
-                trained=run.trained(model) if model in run.settings.models else None,
-                settings=run.lesson.features,
-                seed=run.settings.seed,
-            ),
-        ),
+        data=rules.prepare.output.data,
+        trained=file(lambda run, model: run.trained(model)),
     output:
-        "{run}/parts/spectra/{model}.csv",
-        "{run}/parts/features/{model}.csv",
-        "{run}/shown/tangents/{model}.safetensors",
+        spectrum=RUN + "/parts/spectra/{model}.csv",
+        features=RUN + "/parts/features/{model}.csv",
+        shown=RUN + "/shown/tangents/{model}.safetensors",
     log:
-        "{run}/logs/describe/{model}.log",
-    conda:
-        ENVIRONMENT
+        RUN + "/logs/feature_spectrum/{model}.log",
     threads: THREADS
-    shell:
-        ON_CPU
+    params:
+        model="{model}",
+        settings=value(lambda run, model: run.lesson.features),
+        seed=setting("seed"),
+    run:
+        stage(jobid)
 
 
 rule store_tangents:
+    """The leading tangents at every training example."""
     input:
-        job(
-            "store_tangents",
-            lambda run: dict(
-                run.lesson.tangents.model_dump(exclude={"model"}),
-                data=run.data,
-                trained=run.trained(run.lesson.tangents.model),
-                seed=run.settings.seed,
-            ),
-        ),
+        data=rules.prepare.output.data,
+        trained=file(lambda run: run.trained(run.lesson.tangents.model)),
     output:
-        "{run}/tangents.npy",
+        stored=RUN + "/tangents.npy",
     log:
-        "{run}/logs/store_tangents.log",
+        RUN + "/logs/store_tangents.log",
     priority: 1
-    conda:
-        ENVIRONMENT
     threads: THREADS
     resources:
         gpu=gpus,
-    shell:
-        ON_DEVICE
+    params:
+        settings=value(lambda run: run.lesson.tangents),
+        precision=value(lambda run: run.settings.models[run.lesson.tangents.model].precision),
+        seed=setting("seed"),
+    run:
+        stage(jobid)
 
 
 rule fine_tune:
+    """A network's test error with this many labels: the MLP, the DBN, the CAE or the MTC."""
     input:
-        job("fine_tune", arguments.fine_tune),
+        data=rules.prepare.output.data,
+        trained=file(lambda run, labels, model: run.pretrained(labels, model)),
+        tangents=file(lambda run, labels, model: run.tangents(labels, model)),
     output:
-        "{run}/parts/network/{labels}/{model}.csv",
-        "{run}/mistakes/network/{labels}/{model}.npy",
+        errors=RUN + "/parts/network/{labels}/{model}.csv",
+        mistakes=RUN + "/mistakes/network/{labels}/{model}.npy",
     log:
-        "{run}/logs/fine_tune/{labels}/{model}.log",
+        RUN + "/logs/fine_tune/{labels}/{model}.log",
     priority: 1
-    conda:
-        ENVIRONMENT
     threads: THREADS
     resources:
         gpu=gpus,
-    shell:
-        ON_DEVICE
+    params:
+        settings=value(lambda run, labels, model: run.classifier(labels, model)),
+        units=value(lambda run, labels, model: run.units(run.classifier(labels, model).model)),
+        labels="{labels}",
+        task=value(lambda run, labels, model: run.tasks[labels].model_dump(include=TASK)),
+        seed=setting("seed"),
+    run:
+        stage(jobid)
 
 
 rule fit_baseline:
+    """The same for k-NN or the SVM."""
     input:
-        job("fit_baseline", arguments.fit_baseline),
+        data=rules.prepare.output.data,
     output:
-        "{run}/parts/baseline/{labels}/{model}.csv",
-        "{run}/mistakes/baseline/{labels}/{model}.npy",
+        errors=RUN + "/parts/baseline/{labels}/{model}.csv",
+        mistakes=RUN + "/mistakes/baseline/{labels}/{model}.npy",
     log:
-        "{run}/logs/fit_baseline/{labels}/{model}.log",
-    conda:
-        ENVIRONMENT
+        RUN + "/logs/fit_baseline/{labels}/{model}.log",
     threads: THREADS
-    shell:
-        ON_CPU
+    params:
+        settings=value(lambda run, labels, model: run.classifier(labels, model)),
+        labels="{labels}",
+        task=value(lambda run, labels, model: run.tasks[labels].model_dump(include=TASK)),
+        seed=setting("seed"),
+    run:
+        stage(jobid)
 
 
-rule pair:
+rule paired_errors:
+    """The difference in error between every two classifiers."""
     input:
-        job("pair", arguments.pair),
+        mistakes=file(lambda run: [*run.mistakes.values()]),
     output:
-        "{run}/parts/paired/all.csv",
+        paired=RUN + "/parts/paired/all.csv",
     log:
-        "{run}/logs/pair.log",
-    conda:
-        ENVIRONMENT
-    shell:
-        ON_CPU
+        RUN + "/logs/paired_errors.log",
+    localrule: True
+    params:
+        names=value(lambda run: [*run.mistakes]),
+    run:
+        stage(jobid)
 
 
 rule denoise:
+    """Restored examples, and Gaussian noise beside a contractive penalty."""
     input:
-        job(
-            "denoise",
-            lambda run, model: dict(
-                run.lesson.denoising.model_dump(include={"noises", "points", "draws"}),
-                data=run.data,
-                trained=run.trained(model),
-                seed=run.settings.seed,
-            ),
-        ),
+        data=rules.prepare.output.data,
+        trained=file(lambda run, model: run.trained(model)),
     output:
-        "{run}/parts/expansions/{model}.csv",
-        "{run}/shown/restored/{model}.safetensors",
+        expansion=RUN + "/parts/expansions/{model}.csv",
+        restored=RUN + "/shown/restored/{model}.safetensors",
     log:
-        "{run}/logs/denoise/{model}.log",
-    conda:
-        ENVIRONMENT
+        RUN + "/logs/denoise/{model}.log",
     threads: THREADS
-    shell:
-        ON_CPU
+    params:
+        noises=value(lambda run, model: run.lesson.denoising.noises),
+        points=value(lambda run, model: run.lesson.denoising.points),
+        draws=value(lambda run, model: run.lesson.denoising.draws),
+        seed=setting("seed"),
+    run:
+        stage(jobid)
 
 
 rule denoise_spiral:
-    input:
-        job(
-            "denoise_spiral",
-            lambda _, noise: dict(
-                noise=float(noise),
-                settings=plan.study.lecture.spiral,
-                seed=plan.repeated.settings.seed,
-            ),
-        ),
+    """A denoiser's estimate of a known score, and Langevin sampling with it."""
     output:
-        "{scope}/spiral/scores/{noise}.csv",
-        "{scope}/spiral/langevin/{noise}.csv",
-        "{scope}/spiral/shown/{noise}.safetensors",
+        errors=STUDY + "/extended/spiral/scores/{noise}.csv",
+        chains=STUDY + "/extended/spiral/langevin/{noise}.csv",
+        drawn=STUDY + "/extended/spiral/shown/{noise}.safetensors",
     log:
-        "{scope}/logs/denoise_spiral/{noise}.log",
-    conda:
-        ENVIRONMENT
-    shell:
-        ON_CPU
+        STUDY + "/extended/logs/denoise_spiral/{noise}.log",
+    params:
+        noise="{noise}",
+        settings=lambda wildcards: plan.study.lecture.spiral,
+        seed=plan.repeated.settings.seed,
+    run:
+        stage(jobid)

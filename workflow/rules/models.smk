@@ -1,85 +1,68 @@
-# Data, and the models trained on it.
-
-
-rule prepare:
-    input:
-        job("prepare", arguments.prepare),
-    output:
-        "{run}/data.safetensors",
-        "{run}/parts/datasets/all.csv",
-    log:
-        "{run}/logs/prepare.log",
-    priority: 2  # missing data should stop the run before any training starts
-    conda:
-        ENVIRONMENT
-    shell:
-        ON_CPU
+# Training.
 
 
 rule choose_contraction:
+    """λ for data that nobody has tuned for, from short pilot runs."""
     input:
-        job(
-            "choose_contraction",
-            lambda run: dict(
-                data=run.data,
-                layers=list(run.lineage(run.settings.contraction_search.model).values()),
-                settings=run.settings.contraction_search,
-                seed=run.settings.seed,
-            ),
-        ),
+        data=rules.prepare.output.data,
     output:
-        "{run}/parts/contractions/all.csv",
+        table=STUDY + "/{dataset}/parts/contractions/all.csv",
     log:
-        "{run}/logs/choose_contraction.log",
+        STUDY + "/{dataset}/logs/choose_contraction.log",
     priority: 1
-    conda:
-        ENVIRONMENT
     threads: THREADS
     resources:
         gpu=gpus,
-    shell:
-        ON_DEVICE
+    params:
+        layers=value(lambda run: [*run.lineage(run.settings.contraction_search.model).values()]),
+        settings=setting("contraction_search"),
+        seed=setting("seed"),
+    run:
+        stage(jobid)
 
 
 rule train:
+    """One model of any family, on the model below it or on the data."""
     input:
-        job("train", arguments.train),
+        data=rules.prepare.output.data,
+        below=file(lambda run, model: run.trained(run.settings.models[model].below)),
+        contractions=file(lambda run, model: run.contraction(model)),
     output:
-        "{run}/trained/{model}.safetensors",
-        "{run}/parts/curves/{model}.csv",
+        trained=RUN + "/trained/{model}.safetensors",
+        curve=RUN + "/parts/curves/{model}.csv",
+        summary=RUN + "/parts/models/{model}.csv",
     log:
-        "{run}/logs/train/{model}.log",
+        RUN + "/logs/train/{model}.log",
     priority: 1
-    conda:
-        ENVIRONMENT
     threads: THREADS
     resources:
         gpu=gpus,
-    shell:
-        ON_DEVICE
+    params:
+        settings=value(lambda run, model: run.settings.models[model]),
+        chain=value(lambda run, model: run.sampler(model).chain),
+        seed=setting("seed"),
+        uses=value(lambda run, model: run.code(["fit", "load"], model)),
+    run:
+        stage(jobid)
 
 
 rule export:
+    """A model for its users, with the step size that was chosen for it."""
     input:
-        job(
-            "export",
-            lambda run, model: dict(trained=run.trained(model), steps=run.steps(model)),
-        ),
+        trained=rules.train.output.trained,
+        steps=file(lambda run, model: run.steps(model)),
     output:
-        "{run}/models/{model}.safetensors",
+        exported=RUN + "/models/{model}.safetensors",
     log:
-        "{run}/logs/export/{model}.log",
-    conda:
-        ENVIRONMENT
-    shell:
-        ON_CPU
+        RUN + "/logs/export/{model}.log",
+    localrule: True
+    params:
+        uses=value(lambda run, model: run.code(["load"], model)),
+    run:
+        stage(jobid)
 
 
 rule models:
     """Only the models, each with its step size."""
     input:
-        [
-            run.folder / "models" / f"{model}.safetensors"
-            for run in plan.paper
-            for model in run.models
-        ],
+        [f"{run.folder}/models/{name}.safetensors" for run in plan.paper for name in run.models],

@@ -1,77 +1,85 @@
-# Tables, verdicts, chapters and the page.
+# Tables, verdicts, chapters and the page: the paper's, and those in the scope `extended/`.
 
 
 rule gather:
+    """One table, from the rows that the jobs above leave under parts/<table>/."""
     input:
-        job("gather", lambda scope, table: dict(name=table, parts=plan.parts(scope, table))),
+        parts=lambda w: [path for _, path in plan.parts(w.scope, w.table)],
     output:
-        "{scope}/tables/{table}.csv",
+        table=STUDY + "/{scope}tables/{table}.csv",
     log:
-        "{scope}/logs/gather/{table}.log",
+        STUDY + "/{scope}logs/gather/{table}.log",
     wildcard_constraints:
         table="(?!claims|cost)[a-z_]+",
-    conda:
-        ENVIRONMENT
-    shell:
-        ON_CPU
+    localrule: True
+    params:
+        name="{table}",
+        labels=lambda w: [labels for labels, _ in plan.parts(w.scope, w.table)],
+    run:
+        stage(jobid)
 
 
 rule judge_claims:
+    """The verdict on each claim, from the tables alone."""
     input:
-        job("judge_claims", lambda scope: arguments.judge_claims(plan, scope)),
+        unpack(lambda w: plan.evidence(w.scope)),
     output:
-        "{scope}/tables/claims.csv",
+        verdicts=STUDY + "/{scope}tables/claims.csv",
     log:
-        "{scope}/logs/judge_claims.log",
-    conda:
-        ENVIRONMENT
-    shell:
-        ON_CPU
+        STUDY + "/{scope}logs/judge_claims.log",
+    localrule: True
+    params:
+        rules=plan.study.verdicts,
+    run:
+        stage(jobid)
 
 
 rule chapter:
+    """One notebook, run on the results that study/chapters.py lists for it."""
     input:
-        job("chapter", lambda scope, chapter: chapters.arguments(plan, scope, chapter, HOME)),
+        notebook=HOME / "notebooks/{chapter}.ipynb",
+        published=HOME / "workflow/report/published.csv",
+        results=lambda w: [*chapters.files(plan, **w).values()],
     output:
-        "{scope}/chapters/{chapter}.ipynb",
+        executed=STUDY + "/{scope}chapters/{chapter}.ipynb",
     log:
-        "{scope}/logs/chapter/{chapter}.log",
-    conda:
-        ENVIRONMENT
-    shell:
-        ON_CPU
+        STUDY + "/{scope}logs/chapter/{chapter}.log",
+    params:
+        names=lambda w: [*chapters.files(plan, **w)],
+        settings=lambda w: chapters.settings(plan, **w),
+    run:
+        stage(jobid)
 
 
 rule report:
+    """The chapters as one page, with what every job behind it cost."""
     input:
-        job(
-            "report",
-            lambda scope: dict(
-                study=str(plan.root),
-                chapters=chapters.contents(plan, scope),
-                template=Source(HOME / "workflow/report/page.html"),
-                style=Source(HOME / "workflow/report/style.css"),
-            ),
-        ),
+        chapters=lambda w: chapters.contents(plan, w.scope),
+        template=HOME / "workflow/report/page.html",
+        style=HOME / "workflow/report/style.css",
     output:
-        "{scope}/report.html",
-        "{scope}/tables/cost.csv",
+        page=STUDY + "/{scope}report.html",
+        cost=STUDY + "/{scope}tables/cost.csv",
     log:
-        "{scope}/logs/report.log",
-    conda:
-        ENVIRONMENT
-    shell:
-        ON_CPU
+        STUDY + "/{scope}logs/report.log",
+    localrule: True
+    params:
+        history=HISTORY,
+    run:
+        stage(jobid)
 
 
 rule illustrate:
+    """The README's picture."""
     input:
-        job("illustrate", lambda _: arguments.illustrate(plan)),
+        data=plan.repeated.data,
+        samples=[*plan.illustrated.values()],
     output:
-        plan.root / "extended/samples.png",
+        picture=STUDY + "/extended/samples.png",
     log:
-        plan.root / "extended/logs/illustrate.log",
-    conda:
-        ENVIRONMENT
-    shell:
-        ON_CPU
+        STUDY + "/extended/logs/illustrate.log",
+    localrule: True
+    params:
+        names=[*plan.illustrated],
+    run:
+        stage(jobid)

@@ -1,83 +1,70 @@
 # Step sizes, samples, and the controls that they are compared with.
 
-CONTROL = "training|held_out|kmeans|gaussian"
+CONTROL = "|".join([*CONTROLS, "held_out"])
 
 
 rule choose_step:
+    """A chain's step size, on validation data."""
     input:
-        job(
-            "choose_step",
-            lambda run, sampler: dict(arguments.chain(run, sampler), search=run.search(sampler)),
-        ),
+        data=rules.prepare.output.data,
+        trained=file(lambda run, sampler: run.trained(run.sampler(sampler).model)),
     output:
-        "{run}/parts/steps/{sampler}.csv",
+        steps=RUN + "/parts/steps/{sampler}.csv",
     log:
-        "{run}/logs/choose_step/{sampler}.log",
-    conda:
-        ENVIRONMENT
+        RUN + "/logs/choose_step/{sampler}.log",
     threads: THREADS
     resources:
         gpu=gpus,
-    shell:
-        ON_DEVICE
+    params:
+        chain=value(lambda run, sampler: run.sampler(sampler).chain),
+        sampling=setting("sampling"),
+        search=value(lambda run, sampler: run.search(sampler)),
+        seed=setting("seed"),
+        uses=value(lambda run, sampler: run.code(["load", "start"], run.sampler(sampler).model)),
+    run:
+        stage(jobid)
 
 
 rule sample:
+    """The states of a chain from noise."""
     input:
-        job(
-            "sample",
-            lambda run, sampler: dict(arguments.chain(run, sampler), steps=run.steps(sampler)),
-        ),
+        data=rules.prepare.output.data,
+        trained=file(lambda run, sampler: run.trained(run.sampler(sampler).model)),
+        steps=file(lambda run, sampler: run.steps(sampler)),
     output:
-        "{run}/samples/{sampler}.npy",
-        "{run}/chains/{sampler}.safetensors",
-        "{run}/errors/{sampler}.safetensors",
+        samples=RUN + "/samples/{sampler}.npy",
+        others=RUN + "/chains/{sampler}.safetensors",
+        errors=RUN + "/errors/{sampler}.safetensors",
     log:
-        "{run}/logs/sample/{sampler}.log",
+        RUN + "/logs/sample/{sampler}.log",
     wildcard_constraints:
         sampler=rf"(?!(?:{CONTROL})\.(?:npy|safetensors)$)[^/]+",
-    conda:
-        ENVIRONMENT
     threads: THREADS
     resources:
         gpu=gpus,
-    shell:
-        ON_DEVICE
+    params:
+        chain=value(lambda run, sampler: run.sampler(sampler).chain),
+        sampling=setting("sampling"),
+        seed=setting("seed"),
+        uses=value(lambda run, sampler: run.code(["load", "start"], run.sampler(sampler).model)),
+    run:
+        stage(jobid)
 
 
 rule control:
+    """Samples that no model of ours drew."""
     input:
-        job(
-            "control",
-            lambda run, sampler: dict(
-                data=run.data,
-                kind=sampler,
-                count=run.settings.sampling.samples,
-                seed=run.settings.seed,
-            ),
-        ),
+        data=rules.prepare.output.data,
     output:
-        "{run}/samples/{sampler}.npy",
+        samples=RUN + "/samples/{sampler}.npy",
     log:
-        "{run}/logs/control/{sampler}.log",
+        RUN + "/logs/control/{sampler}.log",
     wildcard_constraints:
         sampler=CONTROL,
-    conda:
-        ENVIRONMENT
     threads: THREADS
-    shell:
-        ON_CPU
-
-
-rule pick_best:
-    input:
-        job("pick_best", lambda _: arguments.pick_best(plan)),
-    output:
-        plan.root / "tune/trials.csv",
-        plan.root / "tune/best.yaml",
-    log:
-        plan.root / "tune/logs/pick_best.log",
-    conda:
-        ENVIRONMENT
-    shell:
-        ON_CPU
+    params:
+        kind="{sampler}",
+        size=value(lambda run, sampler: run.settings.sampling.samples),
+        seed=setting("seed"),
+    run:
+        stage(jobid)

@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import tarfile
 import tempfile
+import time
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +14,8 @@ import pooch
 
 from contractive.data.sources import DOWNLOADS, DataError, candidates, first_file
 
-TIMEOUT_SECONDS = (4.0, 10.0)  # to connect, and between two pieces of the answer
+PAUSES = (1.0, 3.0, 9.0)  # seconds before each further try at one address
+_PASSING_FAULTS = {408, 429, 500, 502, 503, 504}
 
 
 @dataclass(frozen=True)
@@ -51,12 +53,7 @@ class Published:
         folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder) as unverified:
             path = Path(unverified, self.name)
-            try:
-                pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS)(url, path, None)
-            except OSError as fault:
-                answer = getattr(fault, "response", None)
-                cause = type(fault).__name__ if answer is None else f"HTTP {answer.status_code}"
-                raise DataError(fault.strerror or cause) from None
+            _retrieve(url, path)
             content = self._content(path)
             path.replace(folder / self.name)
         return content
@@ -80,3 +77,16 @@ class Published:
         if path.suffix == ".csv":  # Windows may have added a byte-order mark and carriage returns.
             return path.read_text("utf-8-sig", errors="replace").encode()
         return path.read_bytes()
+
+
+def _retrieve(url: str, path: Path) -> None:
+    """A busy server or a broken connection gets more tries, and a refusal does not."""
+    for pause in (*PAUSES, None):
+        try:
+            return pooch.HTTPDownloader()(url, path, None)
+        except OSError as fault:
+            status = getattr(getattr(fault, "response", None), "status_code", None)
+            if pause is None or fault.errno or (status and status not in _PASSING_FAULTS):
+                cause = f"HTTP {status}" if status else type(fault).__name__
+                raise DataError(fault.strerror or cause) from None
+        time.sleep(pause)

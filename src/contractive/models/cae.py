@@ -9,7 +9,7 @@ from contractive.models.stack import Layer, Stack, slope
 from contractive.models.training import Checkpoints, Curve, Objective, Tensors, product_type, train
 from contractive.numerics.products import squared_norms
 from contractive.numerics.random import normal
-from contractive.settings.training import CAE
+from contractive.settings.stacks import CAE
 
 
 def cross_entropy(visible: Tensor, logits: Tensor) -> Tensor:
@@ -97,7 +97,9 @@ def fit(
         parameters=initial.tensors(),
         settings=settings,
         held_out=below.encode(held_out),
-        below=Stack(below.layers[-1:]).with_weight_type(product_type(settings, examples.device)),
+        below=Stack(below.layers[-1:]).with_weight_type(
+            product_type(settings.precision, examples.device)
+        ),
         input_centre=inputs.mean(0) if centre else inputs.new_zeros(inputs.shape[1]),
         code_centre=centre or 0,
     )

@@ -9,7 +9,7 @@ from contractive.models.corruption import corrupt
 from contractive.models.stack import Layer, Stack
 from contractive.models.training import Checkpoints, Curve, Objective, Tensors, train
 from contractive.numerics.random import bernoulli, random_generator
-from contractive.settings.training import DAE
+from contractive.settings.stacks import DAE
 
 
 @dataclass(kw_only=True)

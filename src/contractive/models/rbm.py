@@ -8,7 +8,7 @@ from torch.nn.functional import softplus
 from contractive.models.stack import Layer, Stack
 from contractive.models.training import Checkpoints, Curve, Objective, Tensors, train
 from contractive.numerics.random import bernoulli, normal
-from contractive.settings.training import RBM
+from contractive.settings.stacks import RBM
 
 
 def sample_hidden(layer: Layer, visible: Tensor, generator: Generator) -> Tensor:

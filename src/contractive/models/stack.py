@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import torch
 from torch import Generator, Tensor
@@ -64,7 +64,7 @@ class Stack:
             layers.setdefault(int(index), {})[name] = tensor
         return cls([Layer(**layers[index]) for index in range(len(layers))])
 
-    def tensors(self) -> dict[str, Tensor]:
+    def state_dict(self) -> dict[str, Tensor]:
         return {
             f"layers.{index}.{name}": tensor
             for index, layer in enumerate(self.layers)
@@ -115,6 +115,10 @@ class Stack:
         units, inputs = weight.shape
         # It is symmetric, and for a few rows oneDNN is twice as fast on a transposed matrix.
         return [product(weight, weight).T] if units < 2 * inputs else [weight.T, weight]
+
+
+def load(tensors: Mapping[str, Tensor], metadata: Mapping[str, Any]) -> Stack:
+    return replace(Stack.from_tensors(tensors), least_step=float(metadata.get("least_step", 0)))
 
 
 def slope(code: Tensor) -> Tensor:

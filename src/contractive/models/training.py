@@ -15,7 +15,7 @@ from contractive.errors import UserError
 from contractive.models.adam import Adam
 from contractive.numerics.products import LARGE, TrainedWeight, fastest_type
 from contractive.numerics.random import random_generator, shuffled
-from contractive.settings.training import Training
+from contractive.settings.training import Precision, Training
 
 log = logging.getLogger(__name__)
 
@@ -66,8 +66,10 @@ def train(
     """
     parameters = objective.parameters
     optimiser = Adam(parameters, settings.weight_decay, objective.adam_epsilon)
-    dtype = product_type(settings, generator.device)
-    large = {name: own for name, own in parameters.items() if own.ndim > 1 and own.numel() >= LARGE}
+    dtype = product_type(settings.precision, generator.device)
+    large = {
+        name: own for name, own in parameters.items() if own.ndim == 2 and own.numel() >= LARGE
+    }
     weights = {name: TrainedWeight(own, dtype) for name, own in large.items()}
     curve: Curve = []
     best: Tensors = {}
@@ -143,13 +145,17 @@ def differentiate(
     loss = objective.loss(working, batch, generator)
     found = torch.autograd.grad(loss, list(working.values()), allow_unused=True)
     return loss.detach(), {
-        name: weights[name].gradient(own) if name in weights else own
+        name: weights[name].gradient(own) if name in weights else _or_zero(own, working[name])
         for name, own in zip(working, found, strict=True)
     }
 
 
-def product_type(settings: Training, device: torch.device) -> torch.dtype:
-    return fastest_type(device) if settings.precision == "auto" else torch.float32
+def _or_zero(gradient: Tensor | None, parameter: Tensor) -> Tensor:
+    return torch.zeros_like(parameter) if gradient is None else gradient
+
+
+def product_type(precision: Precision, device: torch.device) -> torch.dtype:
+    return fastest_type(device) if precision == "auto" else torch.float32
 
 
 def _assign(parameters: Tensors, values: Tensors) -> None:

@@ -23,7 +23,7 @@ def product(rows: Tensor, matrix: Tensor) -> Tensor:
 
 def squared_norms(matrix: Tensor) -> Tensor:
     """Of each row, (k, d) to (k,)."""
-    if matrix.requires_grad and (weight := TrainedWeight.behind(matrix)):
+    if matrix.requires_grad and (weight := getattr(matrix, "trained", None)):
         return _SquaredNorms.apply(matrix, weight)
     return matrix.square().sum(1)
 
@@ -52,11 +52,13 @@ class TrainedWeight:
 
     Autograd would build a matrix of W's size for each use of W, and add them up, which takes
     as long as the products. Here each product only notes its rows of A and B, and each norm its s.
+    Any other use of W, such as `x @ W.T`, is left to autograd.
     """
 
     def __init__(self, master: Tensor, dtype: torch.dtype) -> None:
         self.master, self._gradient = master, torch.empty_like(master)
-        self.working = master.to(dtype).detach().requires_grad_()  # what losses multiply by
+        self.working = master.detach().requires_grad_()  # what losses are given
+        self.cast = master.to(dtype)  # what `product` multiplies by
         vars(self.working)["trained"] = self
         self.factors: list[tuple[Tensor, Tensor]] = []
         self.scales: list[Tensor] = []
@@ -64,16 +66,22 @@ class TrainedWeight:
     @staticmethod
     def behind(matrix: Tensor) -> "TrainedWeight | None":
         """The one whose working copy this is, or is the transpose of."""
-        return getattr(matrix if matrix._base is None else matrix._base, "trained", None)
+        if (base := matrix._base) is None:
+            return getattr(matrix, "trained", None)
+        transposed = (matrix.shape, matrix.stride()) == (base.shape[::-1], base.stride()[::-1])
+        return getattr(base, "trained", None) if transposed else None
 
     def refresh(self) -> None:
-        if self.working.dtype != self.master.dtype:  # or else they share their memory
-            self.working.detach().copy_(self.master)
+        if self.cast is not self.master:
+            self.cast.copy_(self.master)
 
     def gradient(self, rest: Tensor | None) -> Tensor:
         """`rest` is autograd's gradient, from any other use of the working copy."""
-        left, right = (torch.cat(side) for side in zip(*self.factors, strict=True))
-        total = _multiply(left.T, right.T)
+        if self.factors:
+            left, right = (torch.cat(side) for side in zip(*self.factors, strict=True))
+            total = _multiply(left.T, right.T)
+        else:
+            total = self._gradient.zero_()
         if total.dtype != self.master.dtype:
             total = self._gradient.copy_(total)
         if self.scales:
@@ -85,14 +93,16 @@ class TrainedWeight:
 class _Product(Function):
     @staticmethod
     def forward(context: Any, rows: Tensor, matrix: Tensor, weight: TrainedWeight) -> Tensor:
-        context.saved = (cast := rows.detach().to(matrix.dtype)), matrix, weight
+        transposed = matrix is not weight.working
+        matrix = weight.cast.T if transposed else weight.cast
+        context.saved = (cast := rows.detach().to(matrix.dtype)), matrix, weight, transposed
         return _multiply(cast, matrix).to(rows.dtype)
 
     @staticmethod
     def backward(context: Any, change: Tensor) -> tuple[Tensor | None, None, None]:
-        rows, matrix, weight = context.saved
+        rows, matrix, weight, transposed = context.saved
         cast = change.to(matrix.dtype)
-        weight.factors.append((cast, rows) if matrix is weight.working else (rows, cast))
+        weight.factors.append((rows, cast) if transposed else (cast, rows))
         needed = context.needs_input_grad[0]
         return _multiply(cast, matrix.T).to(change.dtype) if needed else None, None, None
 
@@ -100,7 +110,6 @@ class _Product(Function):
 class _SquaredNorms(Function):
     @staticmethod
     def forward(context: Any, matrix: Tensor, weight: TrainedWeight) -> Tensor:
-        assert matrix is weight.working
         context.weight = weight
         return torch.linalg.vector_norm(weight.master, dim=1).square_()
 

@@ -17,7 +17,7 @@ from contractive.models.stack import Stack
 from contractive.models.training import Checkpoints, Curve, Objective, Tensors, product_type, train
 from contractive.numerics.random import subsample
 from contractive.sampling.chains import jacobian_chain, step_size_for
-from contractive.settings.training import Calibration
+from contractive.settings.stacks import Calibration
 
 
 def visible_means(stack: Stack, examples: Tensor) -> list[Tensor]:
@@ -61,7 +61,7 @@ def fit(
     objective = CalibrationObjective(
         examples=examples,
         parameters={str(index): layer.visible_bias for index, layer in enumerate(stack.layers)},
-        stack=stack.with_weight_type(product_type(settings, examples.device)),
+        stack=stack.with_weight_type(product_type(settings.precision, examples.device)),
         step_size=step_size_for(settings.step_length, "jacobian", stack, held_out),
         targets=visible_means(stack, subsample(examples, 20_000)),
     )

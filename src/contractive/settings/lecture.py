@@ -15,7 +15,8 @@ from contractive.settings.base import (
     Settings,
     Weight,
 )
-from contractive.settings.training import Model, Network
+from contractive.settings.family import ModelSettings
+from contractive.settings.training import Network
 
 
 class Features(Settings):
@@ -53,17 +54,16 @@ class Baseline(Settings):
     trials: Annotated[list[Count], Filled]
 
 
-class Labels(Settings):
+class Schedule(Settings):
+    """What the classifiers of a task have in common."""
+
     draws: Count
     validation_labels: Count
-
-
-class Schedule(Settings):
     updates: Count
     batch_size: Count
 
 
-class Task(Labels, Schedule):
+class Task(Schedule):
     labels: Annotated[list[Count] | None, Filled]
     classifiers: Named[Annotated[FineTuning | Baseline, Field(discriminator="kind")]]
 
@@ -76,7 +76,7 @@ class Task(Labels, Schedule):
 class Lesson(Settings):
     """The Manifold Tangent Classifier on one data set."""
 
-    models: Named[Model]
+    models: Named[ModelSettings]
     tangents: Tangents
     tasks: Named[Task]
 

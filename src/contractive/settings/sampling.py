@@ -1,15 +1,15 @@
 """Settings of the chains, and of the searches that judge them."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
-from contractive.settings.base import Count, Filled, Noise, Positive, Settings, Share
+from contractive.settings.base import Count, Filled, Positive, Settings, Share
 
 
 class Sampler(Settings):
     model: str
-    chain: Literal["jacobian", "isotropic", "gibbs", Noise]
+    chain: str
     max_strays: Share | None = None
 
 

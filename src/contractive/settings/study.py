@@ -17,9 +17,10 @@ from contractive.settings.base import (
     Whole,
 )
 from contractive.settings.data import Data
+from contractive.settings.family import ModelSettings
 from contractive.settings.lecture import Lecture
 from contractive.settings.sampling import ContractionSearch, Sampler, Sampling, StepSearch
-from contractive.settings.training import Model, Network
+from contractive.settings.training import Network
 
 
 class Sensitivity(Settings):
@@ -43,7 +44,7 @@ class Protocol(Settings):
     """What is done with a data set."""
 
     seed: Whole
-    models: Named[Model]
+    models: Named[ModelSettings]
     contraction_search: ContractionSearch | None
     samplers: Named[Sampler]
     sampling: Sampling

@@ -1,4 +1,4 @@
-"""One function per rule, in a module of the same name: files and settings in, files out.
+"""One function for each rule, in a module of the rule's name and a folder of its file's name.
 
-A stage takes its job and its output paths by position, and its inputs and settings by keyword.
+A stage takes its `Job`, and then the rule's inputs, outputs and params by their names.
 """

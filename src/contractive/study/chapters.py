@@ -1,15 +1,14 @@
 """The report's chapters, in order, with all that each notebook may read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from contractive.study.experiment import Experiment
-from contractive.study.jobs import Source
 from contractive.study.lecture import LectureExperiment
 from contractive.study.plan import Plan
 
-Files = dict[str, Path | Source]
+Files = dict[str, Path]
 
 
 def _samples(run: Experiment) -> Files:
@@ -46,7 +45,7 @@ CHAPTERS = {
     "claims": Chapter("claims"),
     "seed_claims": Chapter("claims parzen", part="extended"),
     "lecture_claims": Chapter("claims", part="lecture"),
-    "method": Chapter("curves contractions", "models"),
+    "method": Chapter("curves contractions models"),
     "samples": Chapter("parzen steps quality", "sampling step_search samplers", _samples),
     "tangents": Chapter("", "", _tangents),
     "quality": Chapter("quality judges", "judge"),
@@ -69,35 +68,37 @@ CHAPTERS = {
 }
 
 
-def contents(plan: Plan, scope: Path) -> list[Path]:
+def contents(plan: Plan, scope: str) -> list[Path]:
     """The executed notebooks of a report. The extended one reuses the paper's."""
-    folders = {"paper": plan.root}
-    if scope != plan.root:
-        folders |= dict.fromkeys(["extended", "lecture"] if plan.lecture else ["extended"], scope)
+    parts = {"paper": True, "extended": scope, "lecture": scope and plan.lecture}
     return [
-        folders[chapter.part] / "chapters" / f"{name}.ipynb"
+        plan.root / (scope if chapter.part != "paper" else "") / "chapters" / f"{name}.ipynb"
         for name, chapter in CHAPTERS.items()
-        if chapter.part in folders
+        if parts[chapter.part]
     ]
 
 
-def arguments(plan: Plan, scope: Path, name: str, home: Path) -> dict[str, Any]:
-    """What the `chapter` stage is called with. `home` is the Snakefile's folder."""
-    chapter = CHAPTERS[name]
-    tables = ["datasets", *chapter.tables.split()]
-    files: Files = {table: scope / "tables" / f"{table}.csv" for table in tables}
-    files["published"] = Source(home / "workflow/report/published.csv")
-    if "scores" in tables:
-        files |= {
-            f"spiral/{n}": plan.spiral / "shown" / f"{n}.safetensors" for n in plan.spiral_noises
-        }
-    settings: dict[str, Any] = {}
-    for run in plan.lecture if chapter.part == "lecture" else plan.scope(scope):
-        keys = {"title", *chapter.settings.split()}
-        own = settings[run.dataset] = run.settings.model_dump(include=keys)
+def files(plan: Plan, scope: str, chapter: str) -> Files:
+    """The results that a notebook may read, by the names that it knows them by."""
+    tables = ["datasets", *CHAPTERS[chapter].tables.split()]
+    found = {table: plan.root / scope / "tables" / f"{table}.csv" for table in tables}
+    for noise in plan.spiral_noises if "scores" in tables else ():
+        found[f"spiral/{noise}"] = plan.spiral / "shown" / f"{noise}.safetensors"
+    for run in _runs(plan, scope, chapter):
+        found |= {f"{run.dataset}/{key}": own for key, own in CHAPTERS[chapter].arrays(run).items()}
+    return found
+
+
+def settings(plan: Plan, scope: str, chapter: str) -> dict[str, Any]:
+    """The part of the config that a notebook may read, by data set."""
+    keys, found = {"title", *CHAPTERS[chapter].settings.split()}, {}
+    for run in _runs(plan, scope, chapter):
+        own = found[run.dataset] = run.settings.model_dump(include=keys)
         if isinstance(run, LectureExperiment):
             own |= run.lesson.model_dump(include=keys)
-        own |= {"verdicts": plan.study.verdicts} if "claims" in tables else {}
-        files |= {f"{run.dataset}/{key}": path for key, path in chapter.arrays(run).items()}
-    notebook = Source(home / "notebooks" / f"{name}.ipynb")
-    return {"notebook": notebook, "files": files, "settings": settings}
+        own |= {"verdicts": plan.study.verdicts} if "claims" in CHAPTERS[chapter].tables else {}
+    return found
+
+
+def _runs(plan: Plan, scope: str, chapter: str) -> Sequence[Experiment]:
+    return plan.lecture if CHAPTERS[chapter].part == "lecture" else plan.scope(scope)

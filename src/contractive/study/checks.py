@@ -1,11 +1,13 @@
 """What a schema cannot check: that the names in a config refer to things that fit."""
 
 from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 
 from contractive.errors import UserError
+from contractive.settings.family import Family
 from contractive.settings.lecture import Lecture, Lesson
+from contractive.settings.stacks import CAE, STACK
 from contractive.settings.study import Protocol
-from contractive.settings.training import CAE, Model
 
 CONTROLS = ["training", "kmeans", "gaussian"]
 LINEAR_REFERENCES = ["pca", "local_pca"]
@@ -30,11 +32,9 @@ class ConfigError(UserError):
         super().__init__(f"config error: {key}: {problem}")
 
 
-def chains_of(model: Model) -> list[str]:
-    """The chains that can sample `model`, its own first."""
-    if model.kind == "dae":
-        return [model.corruption.kind]
-    return ["gibbs"] if model.kind == "rbm" else ["jacobian", "isotropic"]
+def _stacks(models: Mapping[str, Family]) -> list[str]:
+    """Only these have a Jacobian, and layers to fine-tune."""
+    return [name for name, model in models.items() if model.module("load") == STACK]
 
 
 def check_protocol(protocol: Protocol, where: str) -> None:
@@ -42,7 +42,9 @@ def check_protocol(protocol: Protocol, where: str) -> None:
     _check_models(models, where)
     check_free("samplers", protocol.samplers, where)
     for name, sampler in protocol.samplers.items():
-        fitting = [other for other in models if sampler.chain in chains_of(models[other])]
+        chains = {chain for model in models.values() for chain in model.chains}
+        check_known(f"{where}samplers.{name}.chain", [sampler.chain], chains)
+        fitting = [other for other in models if sampler.chain in models[other].chains]
         check_known(f"{where}samplers.{name}.model", [sampler.model], fitting)
         if name in models and (sampler.model != name or sampler.chain == "isotropic"):
             raise ConfigError(
@@ -60,17 +62,17 @@ def check_protocol(protocol: Protocol, where: str) -> None:
         check_known(f"{where}sensitivity.models", sensitivity.models, models)
         check_known(f"{where}sensitivity.reference", [sensitivity.reference], sensitivity.models)
     if classification := protocol.classification:
-        check_known(f"{where}classification.models", classification.models, models)
+        check_known(f"{where}classification.models", classification.models, _stacks(models))
 
 
 def check_lesson(
-    lesson: Lesson, inherited: Mapping[str, Model], removed: set[str], where: str
+    lesson: Lesson, inherited: Mapping[str, Family], removed: set[str], where: str
 ) -> None:
     """`inherited` are the models of its data set's definition, which has `removed` others."""
     models = {**inherited, **lesson.models}
-    known = removed | models.keys()
+    known = removed | set(_stacks(models))
     _check_models(models, where)
-    check_known(f"{where}tangents.model", [lesson.tangents.model], models)
+    check_known(f"{where}tangents.model", [lesson.tangents.model], _stacks(models))
     counts = [size for task in lesson.tasks.values() for size in task.sizes]
     check_known(f"{where}tasks", counts, counts)
     for name, task in lesson.tasks.items():
@@ -87,17 +89,16 @@ def check_lesson(
         check_known(f"{where}denoising.samplers", lesson.denoising.samplers, denoisers)
 
 
-def _check_models(models: Mapping[str, Model], where: str) -> None:
+def _check_models(models: Mapping[str, Family], where: str) -> None:
     check_free("models", models, where)
     for name, model in models.items():
-        key, base = f"{where}models.{name}", "rbm" if model.kind == "rbm" else "cae"
-        if model.kind == "dae" and model.below:
-            raise ConfigError(f"{key}.below", "a denoising auto-encoder has one layer")
-        check_known(f"{key}.below", [model.below], [m for m in models if models[m].kind == base])
-        if model.kind == "cae" and model.invariance and not model.below:
-            raise ConfigError(f"{key}.invariance", "needs a layer below")
-        if model.kind == "rbm" and model.visible_noise and model.below:
-            raise ConfigError(f"{key}.visible_noise", "is for the first layer only")
+        key = f"{where}models.{name}"
+        if model.below and not model.stands_on:
+            raise ConfigError(f"{key}.below", f"a model of kind {model.kind} has one layer")
+        fitting = [other for other in models if models[other].kind == model.stands_on]
+        check_known(f"{key}.below", [model.below], fitting)
+        if fault := model.misplaced():
+            raise ConfigError(f"{key}.{fault[0]}", fault[1])
     for name in models:
         reached: str | None = name
         for _ in models:
@@ -110,9 +111,14 @@ def check_known(key: str, names: Iterable[str | None], known: Iterable[str]) -> 
     named, known = [name for name in names if name is not None], sorted(known)
     for name in named:
         if name not in known:
-            raise ConfigError(key, f"{name!r} is not one of {', '.join(known)}")
+            raise ConfigError(key, f"{name!r} is not one of {', '.join(known)}{hint(name, known)}")
         if named.count(name) > 1:
             raise ConfigError(key, f"{name!r} is listed twice")
+
+
+def hint(typed: str, known: Iterable[str]) -> str:
+    close = get_close_matches(typed, list(known), n=1)
+    return f"; did you mean {close[0]}?" if close else ""
 
 
 def check_free(key: str, names: Iterable[str], where: str) -> None:

@@ -1,16 +1,13 @@
 """Turn the merged YAML into a validated `Study`, or into one line that names the faulty key."""
 
-from collections.abc import Mapping
-from difflib import get_close_matches
-from pathlib import Path
-from typing import Any, TypeVar
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar, get_args, get_origin
 
-import yaml
 from pydantic import BaseModel, ValidationError
 
-from contractive import settings
+from contractive.settings.family import Family, family
 from contractive.settings.study import Definition, Protocol, Study
-from contractive.study.checks import ConfigError, check_free, check_known, check_protocol
+from contractive.study.checks import ConfigError, check_free, check_known, check_protocol, hint
 
 Tree = Mapping[str, Any]
 Schema = TypeVar("Schema", bound=BaseModel)
@@ -25,7 +22,7 @@ def load(config: Tree) -> Study:
         rest["definitions"] = {name: define(config, name) for name in rest["definitions"]}
     if isinstance(rest.get("lecture"), Mapping):
         rest["lecture"] = _expand(rest["lecture"], "lecture.")
-    study = _validate(Study, rest, "")
+    study = _validate(Study, rest, "", Protocol.model_fields)
 
     check_free("study", [study.study], "")
     check_free("definitions", study.definitions, "")
@@ -69,22 +66,6 @@ def nest(dotted: Tree) -> dict[str, Any]:
     return tree
 
 
-def refuse_repeated_keys(path: Path) -> None:
-    """YAML keeps the last of two equal keys, which silently drops a line that someone typed."""
-    pending = [(yaml.compose(path.read_bytes(), yaml.CSafeLoader), "")]
-    while pending:
-        node, where = pending.pop()
-        seen = set()
-        for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
-            if key.value in seen:
-                place = f"line {key.start_mark.line + 1} of {path}"
-                raise ConfigError(
-                    f"{where}{key.value}", f"is set twice, the second time on {place}"
-                )
-            seen.add(key.value)
-            pending.append((value, f"{where}{key.value}."))
-
-
 def _expand(section: Tree, where: str) -> dict[str, Any]:
     """Fill in the models and samplers that are `like` another."""
     expanded = dict(section)
@@ -101,23 +82,32 @@ def _expand(section: Tree, where: str) -> dict[str, Any]:
     return expanded
 
 
-def _validate(schema: type[Schema], tree: Tree, where: str) -> Schema:
+def _validate(schema: type[Schema], tree: Tree, where: str, siblings: Iterable[str] = ()) -> Schema:
     try:
         return schema.model_validate(tree)
     except ValidationError as invalid:
         # A misspelt key is also a missing one, and the misspelling is what to show.
         fault = min(invalid.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
     path = [str(part) for part in fault["loc"]]
-    for key in {"models", "classifiers"} & set(path[:-2]):
-        if not path[path.index(key) + 1].isdigit():
-            del path[path.index(key) + 2]  # pydantic adds the entry's kind
+    if "classifiers" in path[:-2]:
+        del path[path.index("classifiers") + 2]  # pydantic adds the entry's kind
     problem = fault["msg"].removeprefix("Input ").removeprefix("Value error, ")
     if fault["type"] == "extra_forbidden":
-        keys = {
-            key for kind in vars(settings).values() for key in getattr(kind, "model_fields", ())
-        }
-        close = get_close_matches(path[-1], keys - {path[-1]}, n=1)
-        problem = "unknown key" + (f"; did you mean {close[0]}?" if close else "")
+        problem = "unknown key" + hint(path[-1], {*siblings, *_keys_at(schema, tree, path[:-1])})
     elif not isinstance(fault["input"], Mapping):
         problem += f" (got {fault['input']!r})"
     raise ConfigError(where + ".".join(path), problem)
+
+
+def _keys_at(schema: Any, tree: Any, path: list[str]) -> set[str]:
+    """The keys that the section at `path` may have."""
+    if schema is Family:
+        schema = family(tree["kind"])
+    if get_origin(schema) is dict:
+        return _keys_at(get_args(schema)[1], tree[path[0]], path[1:])
+    if not (isinstance(schema, type) and issubclass(schema, BaseModel)):  # a union, or annotated
+        return {key for option in get_args(schema) for key in _keys_at(option, tree, path)}
+    if not path:
+        return set(schema.model_fields)
+    field = schema.model_fields.get(path[0])
+    return _keys_at(field.annotation, tree[path[0]], path[1:]) if field else set()

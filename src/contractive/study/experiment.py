@@ -5,22 +5,27 @@ from pathlib import Path
 from typing import Any
 
 from contractive.data.sources import TFD_FILE, candidates, first_file
+from contractive.settings.family import Family, Layered
 from contractive.settings.sampling import Sampler, StepSearch
+from contractive.settings.stacks import SEARCHED_CHAINS
 from contractive.settings.study import Definition
-from contractive.settings.training import Model
-from contractive.study.checks import CONTROLS, chains_of
-from contractive.study.fingerprint import file_digest
+from contractive.study.checks import CONTROLS
 
 Parts = list[tuple[dict[str, Any], Path]]
 
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
-    folder: Path
+    root: Path
+    variant: str  # the folders between the study's and the data set's, such as `tune/cae2_1.0/`
     dataset: str
     settings: Definition
     labels: dict[str, Any] = field(default_factory=dict)  # what sets a variant apart, in tables
-    earlier: tuple["Experiment", ...] = ()  # on the same data, whose files it may share
+    earlier: tuple["Experiment", ...] = ()  # on the same data, whose models it may share
+
+    @property
+    def folder(self) -> Path:
+        return self.root / self.variant / self.dataset
 
     @property
     def base(self) -> "Experiment":
@@ -32,17 +37,23 @@ class Experiment:
         return self.base.folder / "data.safetensors"
 
     @property
-    def judge(self) -> Path:
-        return self.base.folder / "judge.safetensors"
+    def reader(self) -> str:
+        name = self.settings.data.reader
+        return "contractive.data." + ("own.reader" if name == "own" else name)
 
     @property
-    def content(self) -> str | None:
-        """The digest of the user's own data. Published files have one fixed content."""
+    def sources(self) -> list[Path]:
+        """The user's own files. Published ones have one fixed content, which the reader checks."""
         data = self.settings.data
         path = data.path if data.reader == "own" else None
         if data.reader == "tfd":
             path = first_file(candidates("tfd", [TFD_FILE], data.path))
-        return file_digest(path) if path and path.exists() else None
+        return [path] if path else []
+
+    def code(self, functions: list[str], *models: str) -> list[str]:
+        """The modules that hold these functions of the models' families."""
+        families = [self.settings.models[name] for name in models]
+        return sorted({own.module(function) for own in families for function in functions})
 
     def contraction(self, model: str) -> Path | None:
         """The search whose result scales this model's λ, if there is one."""
@@ -51,17 +62,13 @@ class Experiment:
 
     def trained(self, model: str | None) -> Path | None:
         """Where `model` is trained: in the first experiment that trains it the same way."""
-        if model is None:
+        if model not in self.settings.models:
             return None
-        recipe = self.settings.seed, self.lineage(model)
-        alike = (
-            run
-            for run in (*self.earlier, self)
-            if (run.settings.seed, run.lineage(model)) == recipe
-        )
-        return next(alike).folder / "trained" / f"{model}.safetensors"
+        recipe, runs = (self.settings.seed, self.lineage(model)), (*self.earlier, self)
+        first = next(run for run in runs if (run.settings.seed, run.lineage(model)) == recipe)
+        return first.folder / "trained" / f"{model}.safetensors"
 
-    def lineage(self, model: str | None) -> dict[str, Model]:
+    def lineage(self, model: str | None) -> dict[str, Family]:
         """`model` and those that it stands on, from the bottom."""
         if model not in self.settings.models:
             return {}
@@ -69,17 +76,17 @@ class Experiment:
         return self.lineage(own.below) | {model: own}
 
     def units(self, model: str) -> list[int]:
-        return [
-            layer.units for layer in self.lineage(model).values() if layer.kind != "calibration"
-        ]
+        return [own.units for own in self.lineage(model).values() if isinstance(own, Layered)]
+
+    def classifier_units(self, model: str) -> list[int]:
+        """Table 3's MLP has the shape of the last pre-trained model."""
+        assert self.settings.classification
+        return self.units(self.settings.classification.models[-1] if model == "mlp" else model)
 
     def sampler(self, name: str) -> Sampler:
         """A sampler of the config, or the own chain of the model of that name."""
-        if name in self.settings.samplers:
-            return self.settings.samplers[name]
-        return Sampler.model_validate(
-            {"model": name, "chain": chains_of(self.settings.models[name])[0]}
-        )
+        named = self.settings.samplers.get(name)
+        return named or Sampler(model=name, chain=self.settings.models[name].chains[0])
 
     def search(self, sampler: str) -> StepSearch:
         own = self.sampler(sampler).model_dump(include={"max_strays"}, exclude_none=True)
@@ -87,7 +94,7 @@ class Experiment:
 
     def steps(self, sampler: str) -> Path | None:
         """The step-size search, for the samplers whose training does not fix their step."""
-        free = sampler not in CONTROLS and self.sampler(sampler).chain in {"jacobian", "isotropic"}
+        free = sampler not in CONTROLS and self.sampler(sampler).chain in SEARCHED_CHAINS
         return self.part("steps", sampler) if free else None
 
     def samples(self, sampler: str) -> Path:
@@ -98,7 +105,7 @@ class Experiment:
         return self.folder / "chains" / f"{sampler}.safetensors" if drawn else None
 
     def pictured(self, names: list[str]) -> list[str]:
-        """These files of real rows, unless they are photographs of people: no notebook gets those."""
+        """These files of real examples, unless they show people: no notebook gets those."""
         return [] if self.settings.data.reader in {"fer2013", "tfd"} else names
 
     def part(self, table: str, name: str = "all") -> Path:
@@ -126,7 +133,7 @@ class Experiment:
                 return [(labels, self.base.part(table))] if settings.contraction_search else []
             case "sensitivity" | "deformations":
                 return [(labels, self.part(table))] if settings.sensitivity else []
-            case "curves":
+            case "curves" | "models":
                 column, names = "model", self.models
             case "classification":
                 tuned = settings.classification

@@ -1,9 +1,14 @@
-"""Set a study up in the current folder, and give the command that runs the packaged workflow."""
+"""Set a study up in the current folder, and run the packaged workflow on it."""
 
+import hashlib
 import json
 import os
 import re
+import subprocess
 import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -11,60 +16,79 @@ from typing import Any
 import yaml
 
 from contractive.errors import UserError
+from contractive.jobs.files import atomic
+from contractive.study import overlays
 from contractive.study.checks import RESERVED
-from contractive.study.config import merge, refuse_repeated_keys
-from contractive.study.files import atomic
-from contractive.study.fingerprint import digest
+from contractive.study.config import merge
 from contractive.study.plan import Plan
 
-_PACKAGE = Path(__file__).parents[1]
-# A wheel carries the workflow inside the package, and a checkout has it at its root.
-HOME = _PACKAGE / "packaged" if (_PACKAGE / "packaged").is_dir() else _PACKAGE.parents[1]
 
+@dataclass(frozen=True)
+class Launch:
+    plan: Plan
+    owner: dict[str, Any]  # the options that this study's folder belongs to
+    changes: dict[str, Any]
 
-def prepare_run(
-    demo: bool, data: Path | None, overlay: Path | None, name: str | None
-) -> tuple[list[str], Path]:
-    """The Snakemake command, and the study's folder."""
-    base = _read(HOME / "config.yaml")
-    changes = _read(HOME / "workflow/demo.yaml") if demo else {}
-    own = _read(overlay) if overlay else {}
-    if data:
-        dataset = _stem(data)
-        if dataset.lower() in {*base["definitions"], *RESERVED["definitions"]}:
-            dataset += "-data"
-        definition = {
-            "title": data.absolute().name,
-            "data": {"reader": "own", "path": _relative(data)},
+    @classmethod
+    def of(
+        cls,
+        demo: bool = False,
+        data: Path | None = None,
+        overlay: Path | None = None,
+        name: str | None = None,
+        assignments: Sequence[str] = (),
+    ) -> "Launch":
+        """Everything is checked here, so that a fault gives its message alone and leaves no folder."""
+        defaults = overlays.read(*overlays.DEFAULTS)
+        files = [*[overlays.DEMO] * demo, *filter(None, [overlay])]
+        typed = overlays.parse(assignments)
+        changes = merge(overlays.read(*files[demo:]), typed)
+        if data:
+            dataset = _stem(data)
+            if dataset.lower() in {*defaults["definitions"], *RESERVED["definitions"]}:
+                dataset += "-data"
+            own = {
+                "title": data.absolute().name,
+                "data": {"reader": "own", "path": _relative(data)},
+            }
+            changes = merge({"definitions": {dataset: own}}, changes) | {"datasets": [dataset]}
+            typed = merge({"definitions": {dataset: own}}, typed) | {"datasets": [dataset]}
+        overlays.refuse_slips(files, typed)
+        owner = {
+            "demo": demo,
+            "data": data and _relative(data),
+            "overlay": overlay and _relative(overlay),
         }
-        own = merge({"definitions": {dataset: definition}}, own) | {"datasets": [dataset]}
+        changes["study"] = _name(owner, name or changes.get("study"), data or overlay)
+        plan = Plan(merge(merge(defaults, overlays.read(*files[:demo])), changes))
+        for run in plan.paper:
+            if run.settings.data.reader == "own" and not run.data.exists():
+                import_module(run.reader).read(run.settings.data)
+        return cls(plan, owner, changes)
 
-    owner = {
-        "demo": demo,
-        "data": data and _relative(data),
-        "overlay": overlay and _relative(overlay),
-    }
-    changes = merge(changes, own) | {
-        "study": _name(owner, name or own.get("study"), data or overlay)
-    }
-    plan = Plan(merge(base, changes))
-    for run in plan.paper:  # so that a faulty file gives its message alone, and leaves no folder
-        if run.settings.data.reader == "own" and not run.data.exists():
-            import_module("contractive.data.own.reader").read(run.settings.data)
+    def claim_folder(self) -> None:
+        record = {".owner.json": json.dumps(self.owner), "overlay.yaml": self._overlay()}
+        for file, text in record.items():
+            with atomic(self.plan.root / file) as partial:
+                partial.write_text(text)
 
-    for file, text in {
-        ".owner.json": json.dumps(owner),
-        "overlay.yaml": yaml.safe_dump(changes),
-    }.items():
-        with atomic(plan.root / file) as partial:
-            partial.write_text(text)
-    options = [
-        "--configfile",
-        str(plan.root / "overlay.yaml"),
-        "--snakefile",
-        str(HOME / "Snakefile"),
-    ]
-    return [sys.executable, "-m", "snakemake", *options], plan.root
+    def run(self, options: Sequence[str]) -> int:
+        """Snakemake's exit status."""
+        if any(option.startswith("--configfile") for option in options):
+            raise UserError(
+                "give settings with --overlay, since --configfile would replace this study's"
+            )
+        dry = any(re.fullmatch(r"-[pkqfF]*n[pkqfF]*|--dry-?run", option) for option in options)
+        with tempfile.TemporaryDirectory() as temporary:
+            overlay = (Path(temporary) if dry else self.plan.root) / "overlay.yaml"
+            overlay.write_text(self._overlay()) if dry else self.claim_folder()
+            files = [*[overlays.DEMO] * self.owner["demo"], overlay]
+            own = ["--configfile", *files, "--snakefile", overlays.HOME / "Snakefile"]
+            command = [sys.executable, "-m", "snakemake", *own, "--cores", "all", *options]
+            return subprocess.run(list(map(str, command)), check=False).returncode
+
+    def _overlay(self) -> str:
+        return yaml.safe_dump(self.changes)
 
 
 def _name(owner: dict[str, Any], asked: str | None, source: Path | None) -> str:
@@ -76,7 +100,7 @@ def _name(owner: dict[str, Any], asked: str | None, source: Path | None) -> str:
         return name
     if asked:
         raise UserError(f"results/{name} belongs to another study: choose another name")
-    return f"{name}-{digest(json.dumps(owner))[:6]}"
+    return f"{name}-{hashlib.sha256(json.dumps(owner).encode()).hexdigest()[:6]}"
 
 
 def _is_free(name: str, owner: dict[str, Any]) -> bool:
@@ -98,14 +122,3 @@ def _relative(path: Path) -> str:
     """One spelling for each file, which stays true if the working folder moves with it inside."""
     full = path.resolve()
     return str(full.relative_to(Path.cwd()) if full.is_relative_to(Path.cwd()) else full)
-
-
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        tree = yaml.safe_load(path.read_bytes()) or {}
-    except yaml.YAMLError as fault:
-        raise UserError(f"{path} is not valid YAML: {' '.join(str(fault).split())}") from None
-    if not isinstance(tree, dict):
-        raise UserError(f"{path} should hold keys and values, as config.yaml does")
-    refuse_repeated_keys(path)
-    return tree

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from contractive.settings.lecture import Lecture, Lesson, Task
 from contractive.study.checks import LINEAR_REFERENCES
@@ -13,7 +14,7 @@ class LectureExperiment(Experiment):
     lesson: Lesson
 
     @classmethod
-    def on(cls, base: Experiment, folder: Path, lesson: Lesson) -> "LectureExperiment":
+    def on(cls, base: Experiment, lesson: Lesson) -> "LectureExperiment":
         samplers = lesson.denoising.samplers if isinstance(lesson, Lecture) else []
         changes = {
             "models": base.settings.models | lesson.models,
@@ -21,7 +22,9 @@ class LectureExperiment(Experiment):
             "contraction_search": None,
         }
         settings = base.settings.model_copy(update=changes)
-        run = cls(folder, base.dataset, settings, earlier=(base,), lesson=lesson)
+        run = cls(
+            base.root, "extended/lecture/", base.dataset, settings, earlier=(base,), lesson=lesson
+        )
         settings.samplers.update({name: run.sampler(name) for name in samplers})
         return run
 
@@ -48,6 +51,26 @@ class LectureExperiment(Experiment):
             name: f"{'network' if own.kind == 'network' else 'baseline'}/{labels}/{name}"
             for name, own in sorted(self.tasks[labels].classifiers.items())
             if own.kind != "network" or own.model in self.settings.models
+        }
+
+    def classifier(self, labels: str, model: str) -> Any:
+        return self.tasks[labels].classifiers[model]
+
+    def pretrained(self, labels: str, model: str) -> Path | None:
+        own = self.classifier(labels, model)
+        return self.trained(own.model) if own.pretrained else None
+
+    def tangents(self, labels: str, model: str) -> Path | None:
+        penalised = any(self.classifier(labels, model).tangent_weights)
+        return self.folder / "tangents.npy" if penalised else None
+
+    @property
+    def mistakes(self) -> dict[tuple[str, str], Path]:
+        """Each classifier's file of wrong answers, by its number of labels and its name."""
+        return {
+            (labels, name): self.folder / "mistakes" / f"{place}.npy"
+            for labels in sorted(self.tasks)
+            for name, place in self.classifiers(labels).items()
         }
 
     def shown(self, kind: str, model: str) -> Path:

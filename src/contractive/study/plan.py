@@ -5,10 +5,14 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from contractive.settings.stacks import CAE
 from contractive.study.checks import ConfigError, check_known, check_lesson
 from contractive.study.config import define, load, merge, nest
 from contractive.study.experiment import Experiment, Parts
 from contractive.study.lecture import LectureExperiment
+
+_EVIDENCE = ["datasets", "arrivals", "chains", "mixing", "sensitivity", "classification", "ranks"]
+_LECTURE_EVIDENCE = ["features", "paired", "expansions", "scores", "langevin"]
 
 
 class Plan:
@@ -16,24 +20,24 @@ class Plan:
         self._config, self.study = config, load(config)
         self.root = Path("results", self.study.study)
         self.experiments = {
-            self.root / name: Experiment(self.root / name, name, definition)
+            ("", name): Experiment(self.root, "", name, definition)
             for name, definition in self.study.definitions.items()
         }
-        self.paper = [self.experiments[self.root / name] for name in self.study.datasets]
+        self.paper = [self._base(name) for name in self.study.datasets]
         self.repeated = self._base(self.study.extended.dataset)
         self.tuned = self._base(self.study.tune.dataset)
         self.seeds = list(self._seeds())
         self.sweep = list(self._sweep())
         self.trials = list(self._trials())
         self.lecture = list(self._lecture())
-        self.experiments |= {run.folder: run for run in self.lecture}
+        self.experiments |= {(run.variant, run.dataset): run for run in self.lecture}
 
-    def scope(self, folder: Path) -> list[Experiment]:
-        """The experiments whose rows the tables under `folder` hold."""
-        return self.paper if folder == self.root else [self.repeated, *self.seeds, *self.lecture]
+    def scope(self, scope: str) -> list[Experiment]:
+        """The experiments in the tables of the paper (no scope), or of `extended/`."""
+        return [self.repeated, *self.seeds, *self.lecture] if scope else self.paper
 
-    def parts(self, folder: Path, table: str) -> Parts:
-        """The files of rows that make up a table under `folder`, each with its labels."""
+    def parts(self, scope: str, table: str) -> Parts:
+        """The files of rows that make up a table of this scope, each with its labels."""
         if table == "sweep":
             return [part for run in self.sweep for part in run.parts("sensitivity")]
         if table in {"scores", "langevin"}:
@@ -42,10 +46,23 @@ class Plan:
                 for noise in self.spiral_noises
             ]
         return [
-            (labels if folder == self.root else labels | {"seed": run.settings.seed}, path)
-            for run in self.scope(folder)
+            (labels | {"seed": run.settings.seed} if scope else labels, path)
+            for run in self.scope(scope)
             for labels, path in run.parts(table)
         ]
+
+    def evidence(self, scope: str) -> dict[str, Path]:
+        """The tables that the verdicts rest on."""
+        names = _EVIDENCE + (_LECTURE_EVIDENCE if scope and self.lecture else [])
+        return {name: self.root / scope / "tables" / f"{name}.csv" for name in names}
+
+    @property
+    def illustrated(self) -> dict[str, Path]:
+        runs, shown = (
+            [self.repeated, *self.lecture],
+            ["cae2", "cae2_calibrated", "dae_walkback", "dbn2"],
+        )
+        return {name: run.samples(name) for name in shown for run in runs if name in run.samplers}
 
     @property
     def spiral(self) -> Path:
@@ -57,7 +74,7 @@ class Plan:
         return sorted(set(lecture.spiral.noises)) if lecture and self.lecture else []
 
     def _base(self, dataset: str | None) -> Experiment:
-        return self.experiments[self.root / (dataset or self.study.datasets[0])]
+        return self.experiments["", dataset or self.study.datasets[0]]
 
     def _seeds(self) -> Iterator[Experiment]:
         first = self.repeated.settings.seed
@@ -69,7 +86,7 @@ class Plan:
         if not (sensitivity := settings.sensitivity):
             return
         model = settings.models[sensitivity.reference]
-        if model.kind != "cae" or not model.invariance:
+        if not isinstance(model, CAE) or not model.invariance:
             return
         for weight in sorted(set(self.study.extended.invariance_weights)):
             changes = {
@@ -111,7 +128,7 @@ class Plan:
             written = merge(self._config, self._config["definitions"][dataset])["models"]
             where = "lecture." if lesson is lecture else f"lecture.elsewhere.{dataset}."
             check_lesson(lesson, base.settings.models, written.keys() - base.settings.models, where)
-            yield LectureExperiment.on(base, self.root / "extended/lecture" / dataset, lesson)
+            yield LectureExperiment.on(base, lesson)
 
     def _vary(
         self, base: Experiment, name: str, changes: dict[str, Any], labels: dict[str, Any]
@@ -119,7 +136,5 @@ class Plan:
         where = f"{name.partition('/')[0]}: "
         settings = define(self._config, base.dataset, nest(changes), where)
         earlier = tuple(run for run in self.experiments.values() if run.dataset == base.dataset)
-        folder = self.root / name / base.dataset
-        return self.experiments.setdefault(
-            folder, Experiment(folder, base.dataset, settings, labels, earlier)
-        )
+        run = Experiment(self.root, f"{name}/", base.dataset, settings, labels, earlier)
+        return self.experiments.setdefault((run.variant, run.dataset), run)

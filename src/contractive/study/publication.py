@@ -1,5 +1,6 @@
 """Copy a finished run to results/published/, with a record of what made it."""
 
+import hashlib
 import json
 import os
 import platform
@@ -12,11 +13,9 @@ from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from contractive.errors import UserError
-from contractive.study.fingerprint import file_digest
-from contractive.study.hardware import processor
+from contractive.jobs.hardware import processor
+from contractive.study import overlays
 from contractive.study.plan import Plan
 
 PUBLISHED = Path("results/published")
@@ -25,7 +24,7 @@ MOST_BYTES = 15_000_000
 
 def publish() -> None:
     """From the root of a checkout, for the study of its config.yaml."""
-    plan = Plan(yaml.safe_load(Path("config.yaml").read_bytes()))
+    plan = Plan(overlays.read(*overlays.DEFAULTS))
     _refuse_stale_results()
     extended = plan.root / "extended"
     with tempfile.TemporaryDirectory(dir=PUBLISHED.parent) as folder:
@@ -62,7 +61,9 @@ def _provenance(plan: Plan) -> dict[str, Any]:
             "cores": os.cpu_count(),
             "system": f"{platform.system()} {platform.machine()}",
         },
-        "prepared_data_sha256": {name: file_digest(path) for name, path in prepared.items()},
+        "prepared_data_sha256": {
+            name: hashlib.sha256(path.read_bytes()).hexdigest() for name, path in prepared.items()
+        },
         "python": platform.python_version(),
         "packages": dict(sorted((own.name.lower(), own.version) for own in distributions())),
         "config": plan.study.model_dump(mode="json"),

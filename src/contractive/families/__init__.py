@@ -1,1 +1,0 @@
-"""The families of generative models, behind one interface."""

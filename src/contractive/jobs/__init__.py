@@ -1,0 +1,1 @@
+"""How jobs run under Snakemake: each is known by its content, and is computed once."""

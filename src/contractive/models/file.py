@@ -1,0 +1,63 @@
+"""Model files: a network's tensors and a description in JSON, in safetensors, which runs no code."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, Self
+
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+from torch import Generator, Tensor
+
+from contractive.errors import UserError
+from contractive.settings.family import Family, family
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Model:
+    """A network of any family, with all that is needed to use it."""
+
+    network: Any
+    settings: list[dict[str, Any]] = field(default_factory=list)  # of each training, in order
+    image_shape: list[int] | None = None
+    scaling: dict[str, Any] = field(default_factory=dict)
+    chain: str = "jacobian"
+    step_size: float | None = None
+
+    def start(
+        self, chain: str, states: Tensor, step_size: float | Tensor | None, generator: Generator
+    ) -> Iterator[Tensor]:
+        """The successive states (chains, d) of one of its family's chains."""
+        begin = _family(self.settings).function("start")
+        return begin(chain, self.network, states, step_size, generator)
+
+    def save(self, path: Path | str) -> None:
+        described = {name: value for name, value in vars(self).items() if name != "network"}
+        described["least_step"] = getattr(self.network, "least_step", 0)
+        described["format_version"] = FORMAT_VERSION
+        tensors = {name: own.contiguous() for name, own in self.network.state_dict().items()}
+        content = save(tensors, {key: json.dumps(value) for key, value in described.items()})
+        # safetensors lists the metadata in a random order, and equal models must be equal files.
+        end = 8 + int.from_bytes(content[:8], "little")
+        header = json.dumps(json.loads(content[8:end]), sort_keys=True, separators=(",", ":"))
+        Path(path).write_bytes(content[:8] + header.encode().ljust(end - 8) + content[end:])
+
+    @classmethod
+    def load(cls, path: Path | str, device: str = "cpu") -> Self:
+        try:
+            with safe_open(path, "pt", device) as file:
+                metadata = {key: json.loads(value) for key, value in file.metadata().items()}
+                if (version := metadata["format_version"]) != FORMAT_VERSION:
+                    raise UserError(f"{path} has format {version}: upgrade contractive to read it")
+                tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+            network = _family(metadata["settings"]).function("load")(tensors, metadata)
+            return cls(network, *(metadata[key.name] for key in fields(cls)[1:]))
+        except (SafetensorError, AttributeError, KeyError, TypeError, ValueError):
+            raise UserError(f"{path} is damaged, or is not a model saved by contractive") from None
+
+
+def _family(settings: list[dict[str, Any]]) -> type[Family]:
+    return family(settings[-1].get("kind", "cae") if settings else "cae")

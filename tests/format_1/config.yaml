@@ -1,0 +1,329 @@
+# The paper's study. Every number that decides a result is here; docs/configuration.md has the rules.
+# Tuned values were chosen on validation data: [tune] by `snakemake tune`, [manual] by a manual search.
+
+study: paper # results go to results/<study>/
+datasets: [mnist, silhouettes, fer2013] # from `definitions`; add tfd if you hold it
+device: auto # auto, cpu or cuda
+
+# ---- The protocol, with values [manual] for data that has none of its own. A definition below
+# ---- may amend any of it, and then wins: to change one of MNIST's models, look there.
+
+seed: 0 # of training, sampling and deformations
+
+models: # each is one layer, trained on the model `below` it or else on the data
+  cae1:
+    kind: cae
+    units: 1000
+    contraction: 3.0 # λ, against a loss that is summed over inputs
+    centre: 0.5 # trains on centred inputs, and on codes less this; null does not centre
+    updates: 3000 # steps of Adam
+    batch_size: 128
+    learning_rate: 2.0e-3 # its peak, between a short warm-up and a linear decay
+  cae2:
+    kind: cae
+    below: cae1
+    units: 1000
+    contraction: 1.0
+    centre: 0.5
+    updates: 3000
+    learning_rate: 1.0e-3
+  cae2p:
+    like: cae2 # so that they differ by the invariance term alone
+    invariance:
+      weight: 1.0 # λp
+      step_size: 0.5 # σ, the deviation of its noise
+  rbm:
+    kind: rbm
+    units: 1024
+    gibbs_steps: 1 # the k of CD-k
+    persistent: true # PCD: the chains carry on between updates
+    weight_decay: 1.0e-3 # without much of it, the chain never leaves its first mode
+    updates: 3000
+    batch_size: 128
+    learning_rate: 2.0e-3
+  dbn2:
+    kind: rbm
+    below: rbm
+    units: 1024
+    weight_decay: 8.0e-3
+    updates: 3000
+    learning_rate: 2.0e-3
+  cae2_calibrated: # beyond the paper: CAE-2, with a least step and refitted decoder biases
+    kind: calibration
+    below: cae2
+    step_length: 0.125 # how far those chains move each top unit in a step
+    least_step: 0.12 # [manual] its chain lengthens any shorter step to this
+    updates: 2000
+    batch_size: 128 # the number of chains
+    learning_rate: 0.05 # [manual] refitted much harder, the chain matches the means with junk
+
+contraction_search: # short pilot runs choose the first layer's λ; the others keep their ratio to it
+  model: cae2
+  shares: [0.003, 0.01, 0.03, 0.1, 0.3] # the values of λ to try, over the data's total variance
+  updates: 2000 # for each layer of a pilot
+  samples: 2000
+  burn_in: 200
+  max_strays: 0.15
+  coarse: 15
+  fine: 5
+
+samplers: # `jacobian` is Algorithm 1, and `isotropic` its ablation
+  cae1: { model: cae1, chain: jacobian }
+  cae2: { model: cae2, chain: jacobian }
+  cae2_isotropic: { model: cae2, chain: isotropic }
+  rbm: { model: rbm, chain: gibbs }
+  dbn2: { model: dbn2, chain: gibbs }
+
+sampling:
+  samples: 10000 # consecutive states of one chain
+  burn_in: 1000 # steps discarded, after a start from uniform noise
+  chains: 5 # independent repeats, for the verdicts; Table 1 scores the first
+  many_chains: 50 # short chains that pool to as many samples, for comparison
+
+step_search:
+  max_strays: 0.15 # the best Parzen score wins among step sizes with at most this share of strays
+  coarse: 15 # step sizes tried on short chains, over a 128-fold range
+  fine: 9 # step sizes tried at full length, between the best one's neighbours
+
+judge: # the ReLU classifier on whose last hidden layer samples are compared with real rows
+  units: [256, 64]
+  dropout: 0.2
+  updates: 3000
+  learning_rate: 2.0e-3
+
+sensitivity: # Table 2; null leaves it out
+  models: [cae1, cae2, dbn2, cae2p]
+  reference: cae2p # differences are paired with this model
+  strength: 0.1 # each affine parameter is uniform within this of the identity
+  other_strengths: [0.025, 0.05, 0.2, 0.4] # for the plot
+  top_share: 0.2 # of the units, by variance
+  probe: &probe { units: [], updates: 2000, batch_size: 256, learning_rate: 2.0e-2 } # a linear classifier
+
+classification: # Table 3; null leaves it out
+  models: [cae1, cae2, cae2p] # fine-tuned beside an MLP of the last one's shape, and a linear model
+  updates: 500 # at most: each trial ends at its best epoch on the fold's validation rows
+  batch_size: 256
+  learning_rates: [1.0e-3, 1.0e-2] # every model tries each of these
+  dropouts: [0.5] # [manual] with each of these
+
+# ---- Data sets ----
+
+definitions:
+  mnist:
+    title: MNIST
+    data: { reader: mnist }
+    models: # contraction and weight_decay [tune]; the rest [manual]
+      cae1: { contraction: 1.0, centre: null, updates: 10000, learning_rate: 8.0e-3 }
+      cae2: { contraction: 2.0, centre: null, updates: 8000, learning_rate: 8.0e-3 }
+      cae2p: { invariance: { weight: 7.0, step_size: 1.0 } }
+      rbm: { weight_decay: 5.0e-4, updates: 6000 }
+      dbn2: { weight_decay: 1.6e-2, updates: 6000 }
+    samplers: &calibrated # beyond the paper, with a stricter limit on strays
+      cae2_calibrated: { model: cae2_calibrated, chain: jacobian, max_strays: 0.07 }
+    contraction_search: null
+    classification: null
+
+  silhouettes:
+    title: Caltech 101 Silhouettes
+    data: { reader: silhouettes }
+    models: # [manual]
+      cae1: { contraction: 3.0, centre: 0.25, updates: 1500, learning_rate: 2.0e-3 }
+      cae2: { contraction: 0.5, centre: 0.25, updates: 1500, learning_rate: 1.0e-3 }
+      rbm: { weight_decay: 2.0e-3, updates: 5000, learning_rate: 3.0e-3 }
+      dbn2: { weight_decay: 1.0e-2, updates: 2500, learning_rate: 1.0e-3 }
+      cae2_calibrated: { step_length: 0.19, least_step: 0.22 }
+    samplers:
+      cae2_calibrated: { model: cae2_calibrated, chain: jacobian } # beyond the paper
+    contraction_search: null
+    sensitivity: null
+    classification: null
+
+  fer2013:
+    title: FER2013
+    data:
+      reader: fer2013
+      path: null # fer2013.tar.gz or fer2013.csv; null looks in CONTRACTIVE_DATA, then downloads
+      preprocessing: centre # [manual] none (pixels / 255), centre or standardise each image
+      split: { held_out: 2000, seed: 0 } # unlabelled rows kept for every unsupervised choice
+    models: &face_models # [manual]
+      cae1: { contraction: 1.0, centre: 0.25, updates: 5000, learning_rate: 1.5e-3 }
+      cae2: { contraction: 0.3, centre: 0.25, updates: 2000, learning_rate: 1.0e-3 }
+      cae2p: { invariance: { weight: 1.0, step_size: 0.5 } }
+      rbm: { units: 512, visible_noise: 0.5, weight_decay: 2.0e-3, updates: 12000 } # Gaussian
+      dbn2: { weight_decay: 2.0e-4, updates: 5000, learning_rate: 1.0e-3 }
+    contraction_search: null
+
+  tfd:
+    title: Toronto Face Database
+    data:
+      reader: tfd
+      path: null # TFD_48x48.mat; null looks in CONTRACTIVE_DATA/tfd, then in data/tfd
+      preprocessing: none # the only scale on which the published Parzen scores compare
+      split: { held_out: 2000, seed: 0 }
+    models: *face_models
+    contraction_search: null
+    sensitivity: null
+
+  covertype:
+    title: Covertype
+    data:
+      reader: covertype
+      split: { held_out: 40000 } # rows that validate, and as many that test
+
+  digits:
+    title: scikit-learn's digits
+    data:
+      reader: digits
+      split: { held_out: 350 } # rows that validate, and as many that test
+    models: # [manual], at the demo's sizes
+      cae1: { contraction: 0.2, centre: 0.25 }
+      cae2: { contraction: 0.2, centre: 0.25 }
+    samplers: *calibrated
+    contraction_search: null
+
+# ---- Verdicts, and the other targets ----
+
+verdicts:
+  confidence: 0.95 # a difference counts when its paired interval excludes zero
+  near: 20 # nats
+  quickly: 100 # steps
+  window: 100 # steps over which mixing counts the classes visited
+  approximately: 0.1 # the relative error that the lecture's approximations may have
+
+extended:
+  dataset: null # the first of `datasets`
+  seeds: 3 # training seeds, the paper's among them
+  invariance_weights: [0, 3, 7, 10, 14] # λp
+
+tune:
+  dataset: null # the first of `datasets`
+  grids: # for each sampler, every combination of these settings of `models`
+    cae2:
+      cae1.contraction: [1.0, 1.5]
+      cae2.contraction: [1.0, 2.0, 3.0, 4.0]
+    dbn2:
+      rbm.weight_decay: [5.0e-4, 1.0e-3]
+      dbn2.weight_decay: [4.0e-3, 8.0e-3, 1.2e-2, 1.6e-2]
+
+# ---- The lecture's chapters, in `extended`; null leaves them out. All values are [manual]. ----
+
+lecture:
+  dataset: mnist # the chapters are added when this is the data set of `extended`
+  models: # beside those of the data set's definition
+    plain: { kind: cae, units: 1000, contraction: 0, updates: 4000, learning_rate: 4.0e-3 }
+    sparse: { like: plain, sparsity: { weight: 1.0, target: 0.05 } }
+    caeh1: # CAE+H
+      kind: cae
+      units: 1000
+      contraction: 0.6
+      curvature: { weight: 1.0, noise: 0.3 } # γ, and the deviation of its ε
+      updates: 16000
+      learning_rate: 8.0e-3
+    caeh2:
+      like: caeh1
+      below: caeh1
+      contraction: 0.2
+      curvature: { weight: 3.0, noise: 0.2 }
+      updates: 6000
+      learning_rate: 4.0e-3
+    dae_gaussian:
+      kind: dae
+      units: 1000
+      corruption: { kind: gaussian, level: 0.5 } # a deviation; for the others, a share of inputs
+      updates: 4000
+      learning_rate: 4.0e-3
+    dae_masking: { like: dae_gaussian, corruption: { kind: masking, level: 0.5 } }
+    dae_salt: { like: dae_gaussian, corruption: { kind: salt_and_pepper, level: 0.25 } }
+    dae_chain: # the noise is that of its authors' code
+      kind: dae
+      units: 500 # wider, or at a higher rate, its chains draw more and more ones
+      binary: true # trains on inputs rounded to 0 or 1
+      corruption: { kind: salt_and_pepper, level: 0.4 }
+      updates: 3000
+      learning_rate: 3.0e-3
+    dae_walkback: { like: dae_chain, walkback: 3 } # states of its chain that it undoes
+
+  features:
+    models: [plain, sparse, dae_gaussian, dae_masking, dae_salt, cae1, caeh1, caeh2, rbm]
+    points: 50 # test rows
+    tangents: 15
+    neighbours: 50 # of local PCA
+    variance: 0.95 # the share that PCA keeps
+    strength: 0.05 # of the affine deformations that tangents should follow
+    probe: *probe
+
+  tangents: { model: caeh2, count: 15, iterations: 2 } # the MTC's, at every training row
+  tasks: # within one, every classifier must get the same number of trials
+    all:
+      labels: null # every training row's
+      draws: 1
+      validation_labels: 10000
+      updates: 8000
+      batch_size: 256
+      classifiers:
+        knn: { kind: knn, trials: [1, 3] } # neighbours
+        svm: { kind: svm, trials: [3, 10] } # C
+        mlp: { kind: network, model: caeh2, pretrained: false, learning_rates: [3.0e-3, 1.0e-2] }
+        dbn2: { kind: network, model: dbn2, learning_rates: [2.0e-3, 5.0e-3] }
+        cae: { kind: network, model: caeh2, learning_rates: [2.0e-3, 5.0e-3] }
+        mtc: { kind: network, model: caeh2, learning_rates: [2.0e-3], tangent_weights: [3, 6] }
+        cae_smoothed: # beyond the lecture: this share of each label is spread over all classes
+          { kind: network, model: caeh2, smoothing: 0.1, learning_rates: [2.0e-3, 5.0e-3] }
+        mtc_smoothed:
+          { kind: network, model: caeh2, smoothing: 0.1, learning_rates: [2.0e-3], tangent_weights: [1, 3] }
+    few:
+      labels: [100, 600, 1000, 3000]
+      draws: 3
+      validation_labels: 1000
+      updates: 1000
+      batch_size: 100
+      classifiers:
+        mlp: { kind: network, model: caeh2, pretrained: false, learning_rates: [3.0e-3, 1.0e-2] }
+        cae: { kind: network, model: caeh2, learning_rates: [1.0e-3, 3.0e-3] }
+        mtc: { kind: network, model: caeh2, learning_rates: [2.0e-3], tangent_weights: [30, 120] }
+        mtc_unlabelled: # beyond the lecture: the penalty is also taken at rows without labels
+          { kind: network, model: caeh2, unlabelled: true, learning_rates: [2.0e-3], tangent_weights: [1, 5] }
+
+  elsewhere: # the MTC on other data sets
+    covertype:
+      models:
+        caeh1: &forest_layer
+          kind: cae
+          units: 256
+          contraction: 1.0e-3
+          curvature: { weight: 1.0e-2, noise: 0.05 }
+          centre: 0.5
+          updates: 3000
+          batch_size: 256
+          learning_rate: 1.0e-2
+        caeh2: { <<: *forest_layer, below: caeh1 }
+        caeh3: { <<: *forest_layer, below: caeh2 }
+      tangents: { model: caeh3, count: 3, iterations: 2 }
+      tasks:
+        all:
+          labels: null
+          draws: 1
+          validation_labels: 40000
+          updates: 16000
+          batch_size: 512
+          classifiers:
+            mlp: { kind: network, model: caeh3, pretrained: false, learning_rates: [2.0e-2, 4.0e-2] }
+            cae: { kind: network, model: caeh3, learning_rates: [2.0e-2, 4.0e-2] }
+            mtc: { kind: network, model: caeh3, learning_rates: [2.5e-2], tangent_weights: [1.0e-5, 1.0e-4] }
+
+  denoising:
+    models: [dae_gaussian, dae_masking, dae_salt] # pictured, and checked against the penalty
+    samplers: [dae_chain, dae_walkback]
+    noises: [0.003, 0.01, 0.03, 0.1, 0.3, 1.0] # σ of that check
+    points: 24 # its test rows
+    draws: 200 # and its draws of noise at each
+
+  spiral:
+    rows: 100000
+    noises: [0.002, 0.005, 0.01, 0.02] # σ, a denoiser for each; the spiral's own is 0.01
+    network: { units: [128, 128], updates: 5000, batch_size: 512, learning_rate: 1.0e-2 }
+    langevin:
+      chains: 20
+      steps: 5000
+      step: 1.5 # in deviations of the noisy density
+      quadrature: 10 # points at which the score is integrated along a step

@@ -1,0 +1,34 @@
+# The smallest study that still runs every rule.
+study: tiny
+datasets: [digits]
+device: cpu
+models:
+  cae1: { units: 24, updates: 60 }
+  cae2: { units: 16, updates: 60 }
+  rbm: { units: 16, updates: 60 }
+  dbn2: { units: 16, updates: 60 }
+  cae2_calibrated: { updates: 20 }
+contraction_search: { shares: [0.03, 30], updates: 20, samples: 100, burn_in: 10, coarse: 3, fine: 2 }
+sampling: { samples: 200, burn_in: 20, chains: 3, many_chains: 4 }
+step_search: { coarse: 4, fine: 3 }
+judge: { units: [16, 8], updates: 30 }
+sensitivity: { other_strengths: [0.2], probe: { updates: 20 } }
+classification: { updates: 10, learning_rates: [0.01], dropouts: [0, 0.1] }
+extended: { seeds: 2, invariance_weights: [0, 1] }
+
+lecture:
+  dataset: digits
+  models:
+    plain: &small { units: 16, updates: 60 }
+    caeh1: { <<: *small, contraction: 0.2, centre: 0.25 }
+    caeh2: { updates: 60, contraction: 0.1 }
+    dae_gaussian: *small
+    dae_chain: *small
+  elsewhere: { covertype: null }
+  features: { models: [plain, sparse, cae1, caeh1, rbm], points: 5, tangents: 3, probe: { updates: 20 } }
+  tangents: { count: 3 }
+  tasks:
+    all: { updates: 20 }
+    few: { labels: [30], draws: 2, updates: 20, batch_size: 30 }
+  denoising: { models: [dae_gaussian], points: 3, draws: 10 }
+  spiral: { rows: 2000, noises: [0.01, 0.02], network: { units: [8], updates: 20 }, langevin: { chains: 2, steps: 100 } }

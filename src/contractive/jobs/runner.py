@@ -3,8 +3,10 @@
 import multiprocessing
 import os
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from functools import cache
+from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +39,7 @@ class Runner:
         self._records: dict[Job, store.Record] = {}
         self._computed: list[Job] = []
         self._forced: list[str] = []
-        self._progress = Progress()
+        self._progress, self._polling = Progress(), threading.Lock()
         by_dates = DAG.update_needrun
 
         # Snakemake has no setting that stops it trusting dates, so this one method is replaced.
@@ -66,15 +68,11 @@ class Runner:
         read = {path: source_digest(path) for path in call.files}
         key, outcome = call.key(read.__getitem__), "restored; first computed"
         if not (record := store.find(key)) or not record.is_stored():
-            self._prepare_workers()
-            arguments = call, key, read, job.resources.get("gpu", 0), job.threads, log
-            worker = _PROCESSES.Process(target=work, args=arguments)
-            worker.start()
-            worker.join()
-            if worker.exitcode or not (record := store.find(key)):
-                if (worker.exitcode or 0) < 0:
-                    with log.open("a") as file:
-                        file.write("error: the job was killed, perhaps for lack of memory\n")
+            status = self._in_worker(call, key, read, job.resources.get("gpu", 0), job.threads, log)
+            if status < 0:
+                with log.open("a") as file:
+                    file.write("error: the job was killed, perhaps for lack of memory\n")
+            if status or not (record := store.find(key)):
                 raise StageError
             outcome = "done"
         for name, digest in record.outputs.items():
@@ -153,6 +151,16 @@ class Runner:
             cost = record.model_dump(include={"seconds", "peak_mb", "device"}) if record else {}
             rows.append({"rule": earlier.name, "job": job_name(earlier), "needs": needs} | cost)
         return sorted(rows, key=lambda row: (row["rule"], row["job"]))
+
+    def _in_worker(self, *arguments: object) -> int:
+        """Its exit status, which is lost if two threads poll at once; and starting polls them all."""
+        with self._polling:
+            self._prepare_workers()
+            (worker := _PROCESSES.Process(target=work, args=arguments)).start()
+        wait([worker.sentinel])
+        with self._polling:
+            worker.join()
+        return worker.exitcode or 0
 
     @cache  # noqa: B019 (there is one runner)
     def _prepare_workers(self) -> None:

@@ -10,10 +10,15 @@ from sklearn.datasets import load_digits
 
 from contractive.errors import UserError
 from contractive.evaluation import distances
-from contractive.evaluation.convergence import band, steps_to_band
+from contractive.evaluation.frechet import Moments
 from contractive.evaluation.mixing import autocorrelation_times, classes_visited
 from contractive.evaluation.parzen import best_bandwidth, log_likelihood
-from contractive.evaluation.quality import frechet_distance, precision_and_recall, training_distance
+from contractive.evaluation.quality import (
+    class_weights,
+    precision_and_recall,
+    resample,
+    training_distance,
+)
 from contractive.evaluation.sensitivity import deform, sensitivity
 from contractive.evaluation.strays import Reference
 from contractive.numerics.random import normal, random_generator, uniform
@@ -91,7 +96,22 @@ def test_frechet_distance_is_scipys(generator):
     first, second = np.cov(real.T), np.cov(drawn.T)
     shift = float((real.mean(0) - drawn.mean(0)).square().sum())
     expected = shift + np.trace(first + second - 2 * linalg.sqrtm(first @ second).real)
-    assert frechet_distance(real, drawn) == pytest.approx(expected, rel=1e-5)
+    assert Moments(real).distance(Moments(drawn)) == pytest.approx(expected, rel=1e-5)
+
+
+def test_weighted_moments_are_numpys(generator):
+    features, weights = normal((50, 3), generator).double(), uniform((50,), generator).double()
+    moments = Moments(features, weights)
+    np.testing.assert_allclose(moments.mean, np.average(features.numpy(), 0, weights.numpy()))
+    np.testing.assert_allclose(moments.covariance, np.cov(features.T, aweights=weights))
+
+
+def test_examples_are_weighted_and_resampled_to_the_training_shares():
+    labels = torch.tensor([0] * 70 + [1] * 20 + [3] * 10)  # no training example is of class 3
+    weights = class_weights(labels, torch.tensor([0.2, 0.6, 0.2]))
+    assert np.bincount(labels, weights) == pytest.approx([0.2, 0.6, 0, 0])
+    assert labels[resample(weights)].bincount().tolist() == [25, 75]
+    assert resample(torch.ones(7)).tolist() == list(range(7))
 
 
 def test_precision_finds_junk_and_recall_finds_missing_modes(generator):
@@ -133,16 +153,6 @@ def test_stuck_chains_have_long_autocorrelation_times(generator):
     jitter = normal((2, 500, 3), generator)
     assert (autocorrelation_times(jitter + torch.tensor([0, 20.0])[:, None, None]) > 400).all()
     assert (autocorrelation_times(0 * jitter) >= 500).all()
-
-
-def test_steps_to_the_band():
-    low, high = band(np.linspace(0, 40, 4001))
-    assert (low, high) == pytest.approx((1, 39))
-    assert steps_to_band(np.array([[5, 90, 90], [90, 0, 5], [90, 90, 90]]), low, high).tolist() == [
-        1,
-        3,
-        4,
-    ]
 
 
 def test_deformation_is_scipys_affine_map(generator):

@@ -1,4 +1,4 @@
-"""Algorithm 1, the choice of its step size, and calibration."""
+"""Algorithm 1, the length of its steps, and calibration."""
 
 from dataclasses import replace
 
@@ -6,7 +6,6 @@ import pytest
 import torch
 from support import explicit_jacobian, random_stack
 
-from contractive.evaluation.step_search import Trial, choose
 from contractive.families.model_file import Model
 from contractive.numerics.random import normal, random_generator
 from contractive.sampling import calibration
@@ -77,19 +76,6 @@ def test_a_collapsed_model_still_gets_a_step_size(generator):
     stack = random_stack([4, 3], generator, torch.float32)
     stack.layers[0].weight.zero_()
     assert 0 < step_size_for(0.2, "jacobian", stack, torch.zeros(5, 4)) < float("inf")
-
-
-@pytest.mark.parametrize(
-    ("scores", "best"),
-    [
-        ([(100, 0.01), (200, 0.15), (300, 0.16)], 1),
-        ([(100, 0.02), (90, 0.01)], 0),
-        ([(300, 0.5), (100, 0.2), (200, 0.3)], 1),
-    ],
-)
-def test_the_best_score_within_the_stray_limit_wins_or_else_the_fewest_strays(scores, best):
-    trials = [Trial(1.0, 100, score, strays, 0) for score, strays in scores]
-    assert choose(trials, 0.15) is trials[best]
 
 
 def test_calibration_matches_the_datas_means_and_keeps_the_encoder(generator):

@@ -1,32 +1,106 @@
 """How samples compare with real examples: on a judge's features, and in distance to the training set."""
 
+from functools import cached_property
+
 import torch
 from torch import Tensor
 
 from contractive.evaluation.distances import nearest, squared_distances
+from contractive.evaluation.frechet import Moments
+from contractive.evaluation.strays import Reference
+from contractive.models.judge import Features, Judge
 from contractive.numerics.random import subsample
 
 _NEIGHBOURS = 3
 _MANIFOLD_POINTS = 2000
 _COPYING_POINTS = 300
+_REAL_EXAMPLES = 10_000
+_SAMPLES_PER_INSPECTED = 3
+
+Scores = dict[str, float]
 
 
-def frechet_distance(real: Tensor, drawn: Tensor) -> float:
-    """‖μ₁ - μ₂‖² + tr(C₁ + C₂ - 2(C₁C₂)^½), between Gaussians fitted to two sets of features."""
-    real, drawn = real.double(), drawn.double()
-    first, second = torch.atleast_2d(real.T.cov(), drawn.T.cov())
-    values, vectors = torch.linalg.eigh(first)
-    root = vectors * values.clamp(min=0).sqrt()
-    cross = torch.linalg.eigvalsh(root.T @ second @ root).clamp(min=0).sqrt().sum()
-    shift = (real.mean(0) - drawn.mean(0)).square().sum()
-    return float(shift + first.trace() + second.trace() - 2 * cross)
+class Scorer:
+    """What the real data give, found once, to score many sets of samples, (n, d).
+
+    Samples should follow the training set's class shares, so `held_out` examples are weighted to
+    those by their `labels`, if they have any.
+    """
+
+    def __init__(
+        self,
+        judge: Judge,
+        reference: Reference,
+        train: Tensor,
+        held_out: Tensor,
+        labels: Tensor | None,
+    ) -> None:
+        self.judge, self.reference, self.train = judge, reference, train
+        self.held_out = subsample(held_out, _REAL_EXAMPLES)
+        self._weights = self.held_out.new_ones(len(self.held_out))
+        if labels is not None:
+            self._weights = class_weights(subsample(labels, _REAL_EXAMPLES), reference.shares)
+        self._real = judge.describe(self.held_out)
+        self._moments = [Moments(features, self._weights) for features in self._real]
+
+    def frechet(self, samples: Tensor) -> Scores:
+        """The two Fréchet distances, each over the real features' total variance, and their mean."""
+        return self._frechet(self.judge.describe(samples))
+
+    def screen(self, samples: Tensor) -> Scores:
+        """Enough for a search: the distances, with strays and imbalance on a part of the samples."""
+        inspected = subsample(samples, 1 + len(samples) // _SAMPLES_PER_INSPECTED)
+        return self.frechet(samples) | self.reference.summarise(*self.reference.inspect(inspected))
+
+    def score(self, samples: Tensor, inspection: tuple[Tensor, Tensor] | None = None) -> Scores:
+        """Every measure. Pass `reference.inspect(samples)`, the dearest part, if it is at hand."""
+        drawn = self.judge.describe(samples)
+        precision, recall = precision_and_recall(self._real.classes, drawn.classes)
+        distance, usual = training_distance(samples, self.train), self._held_out_distance
+        return {
+            **self._frechet(drawn),
+            **self.reference.summarise(*(inspection or self.reference.inspect(samples))),
+            "precision": precision,
+            "recall": recall,
+            "training_distance": distance,
+            # Where most held-out examples repeat training ones, copying cannot be told.
+            "memorisation": distance / usual if usual else float("nan"),
+        }
+
+    def _frechet(self, drawn: Features) -> Scores:
+        texture, classes = (
+            real.distance(Moments(features)) / real.variance
+            for real, features in zip(self._moments, drawn, strict=True)
+        )
+        mean = (texture + classes) / 2
+        return {"frechet": mean, "frechet_texture": texture, "frechet_class": classes}
+
+    @cached_property
+    def _held_out_distance(self) -> float:
+        return training_distance(self.held_out[resample(self._weights)], self.train)
+
+
+def class_weights(labels: Tensor, shares: Tensor) -> Tensor:
+    """A weight for each label, (n,), under which the classes that occur are in these `shares`."""
+    counts = labels.bincount(minlength=len(shares))
+    wanted = torch.cat([shares, shares.new_zeros(len(counts) - len(shares))])
+    weights = (wanted / counts)[labels]
+    # A covariance needs two examples, which a split by class does not leave.
+    return weights if weights.count_nonzero() > 1 else torch.ones_like(weights)
+
+
+def resample(weights: Tensor) -> Tensor:
+    """As many indices as `weights`, each as often as its weight asks: systematic resampling."""
+    ends = weights.double().cumsum(0)
+    marks = torch.arange(len(ends), device=ends.device) + 0.5
+    return torch.searchsorted(ends * len(ends) / ends[-1], marks.double())
 
 
 def precision_and_recall(real: Tensor, drawn: Tensor) -> tuple[float, float]:
     """The share of drawn examples on the real manifold, and of real examples on the drawn one.
 
     A manifold is the union of balls that reach each example's third neighbour (Kynkäänniemi et al.,
-    2019). The two sets are thinned to one size, as that decides the radii.
+    2019). The two sets are subsampled to one size, as that decides the radii.
     """
     count = min(_MANIFOLD_POINTS, len(real), len(drawn))
     real, drawn = subsample(real, count), subsample(drawn, count)
@@ -35,9 +109,8 @@ def precision_and_recall(real: Tensor, drawn: Tensor) -> tuple[float, float]:
 
 def _share_covered(points: Tensor, manifold: Tensor) -> float:
     within = torch.cat(list(squared_distances(manifold, manifold)))
-    radii = within.topk(_NEIGHBOURS + 1, largest=False).values[
-        :, -1
-    ]  # the first is the example itself
+    # The nearest is the example itself.
+    radii = within.topk(min(_NEIGHBOURS + 1, len(within)), largest=False).values[:, -1]
     covered = [(block <= radii).any(1) for block in squared_distances(points, manifold)]
     return float(torch.cat(covered).double().mean())
 

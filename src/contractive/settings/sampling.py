@@ -27,9 +27,15 @@ class StepSearch(Settings):
     max_strays: Share
     coarse: Annotated[int, Field(ge=2)]
     fine: Annotated[int, Field(ge=2)]
+    chains: Count = 24  # pooled at each step size
 
 
 class ContractionSearch(ChainLength, StepSearch):
     model: str
     shares: Annotated[list[Positive], Filled]
     updates: Count
+
+
+class ConvergenceTest(Settings):
+    chains: Annotated[int, Field(ge=4)] = 200  # from noise; twice as many start from data
+    steps: Annotated[int, Field(ge=4)] = 400  # the second half of these is the long run

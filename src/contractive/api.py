@@ -1,6 +1,6 @@
 """The library: train a stack, encode, get tangents, sample and score. docs/api.md shows each.
 
-Rows go in and come out as arrays in the data's own units. A model keeps the map into [0, 1].
+Examples go in and come out as arrays in the data's own units. A model keeps the map into [0, 1].
 """
 
 from collections.abc import Sequence
@@ -12,7 +12,9 @@ from numpy.typing import ArrayLike
 
 from contractive.data.own.arrays import from_array
 from contractive.data.own.files import naming
-from contractive.data.scaling import fit_scaling, to_raw_units, to_unit_range
+from contractive.data.own.names import image_size
+from contractive.data.own.raw import Raw
+from contractive.data.scaling import fit_robust_scaling, to_raw_units, to_unit_range
 from contractive.errors import UserError
 from contractive.evaluation import parzen as window
 from contractive.evaluation.tangents import tangents as leading_tangents
@@ -49,16 +51,15 @@ class Score(NamedTuple):
 
 
 def train(rows: ArrayLike, layers: Sequence[CAE], *, seed: int = 0, device: str = "cpu") -> Model:
-    """A greedy stack of `layers` on rows (n, d) or images (n, height, width[, 3]).
+    """A greedy stack of `layers` on examples (n, d) or images (n, height, width[, 3]).
 
     Its step size is a first guess, which moves each top unit by about 0.15.
     """
-    with naming("rows"):
-        raw = from_array(np.asarray(rows))
+    raw = _read("the data", rows)
     if not layers or layers[0].invariance:
         raise UserError("a stack needs a first layer, and that cannot have an invariance term")
-    scaling = fit_scaling(raw.rows, by_column=raw.image_shape is None)
-    scaled, stack = torch.from_numpy(to_unit_range(raw.rows, scaling)).to(device), Stack([])
+    scaling = fit_robust_scaling(raw.examples, by_column=raw.image_shape is None)
+    scaled, stack = torch.from_numpy(to_unit_range(raw.examples, scaling)).to(device), Stack([])
     for depth, layer in enumerate(layers):
         stack, _ = cae.fit(
             stack,
@@ -123,23 +124,26 @@ def parzen(
     valid: ArrayLike | None = None,
     bandwidth: float | None = None,
 ) -> Score:
-    """The `test` rows' mean log-likelihood, at a `bandwidth` that is given or is best on `valid`."""
+    """The mean log-likelihood of `test`, at a `bandwidth` that is given or is best on `valid`."""
     if (valid is None) == (bandwidth is None):
-        raise UserError("give either validation rows or a bandwidth")
+        raise UserError("give either validation examples or a bandwidth")
     if bandwidth is not None and not 0 < bandwidth < np.inf:
         raise UserError(f"the bandwidth is {bandwidth}, and should be positive")
-    real = _rows("the test data", test)
+    reference = _read("the test data", test)
+    real = reference.examples
     if len(real) < 2:
-        raise UserError("a standard error needs at least two test rows")
+        raise UserError("a standard error needs at least two test examples")
     origin, unit = real.mean(0, dtype=np.float64), float(real.max()) - float(real.min()) or 1.0
     as_they_are = real.dtype == np.float32 and 1e-3 < unit < 1e3
     if as_they_are:
         origin, unit = 0, 1.0
 
-    def comparable(name: str, rows: ArrayLike) -> torch.Tensor:
+    def comparable(name: str, x: ArrayLike) -> torch.Tensor:
         """Moved and scaled so that float32 serves, whatever the data's units."""
-        array = _rows(name, rows)
-        _check_comparable(name, array, real)
+        raw = _read(name, x)
+        array = raw.examples
+        _check_shape(name, raw, "the test data", real.shape[1], reference.image_shape)
+        _check_scale(name, array, real)
         if as_they_are and array.dtype == np.float32:  # a copy would double the memory
             return torch.from_numpy(np.require(array, requirements=["C", "W"]))
         moved = np.subtract(array, origin, out=np.empty(array.shape, np.float32), dtype=np.float64)
@@ -154,32 +158,44 @@ def parzen(
     return Score(mean - real.shape[1] * float(np.log(unit)), error, bandwidth)
 
 
-def _check_comparable(name: str, rows: np.ndarray, test: np.ndarray) -> None:
-    if rows.shape[1] != test.shape[1]:
+def _check_shape(name: str, raw: Raw, other: str, width: int, shape: list[int] | None) -> None:
+    """Flat examples may stand for images, but images of another shape may not."""
+    if raw.image_shape and shape and raw.image_shape != shape:
         raise UserError(
-            f"{name} have {rows.shape[1]} values in a row, and the test data {test.shape[1]}"
+            f"{name} are images of {image_size(raw.image_shape)}, and {other} of "
+            f"{image_size(shape)}: make them the same size"
         )
-    (low, high), (least, most) = ((float(each.min()), float(each.max())) for each in (test, rows))
-    margin, some = (high - low) / 2, rows[:: -(-len(rows) // 1000)]
-    outside = np.mean((some < low - margin) | (some > high + margin))
-    if outside > 0.05 or 0 < max(most, -least) * 20 < max(high, -low):
+    if raw.examples.shape[1] != width:
+        raise UserError(f"{name} have {raw.examples.shape[1]} features, and {other} {width}")
+
+
+def _check_scale(name: str, x: np.ndarray, test: np.ndarray) -> None:
+    """Refuse what is plainly in other units, but not what is merely a poor sample."""
+    (low, high), (least, most) = ((float(each.min()), float(each.max())) for each in (test, x))
+    margin = (high - low) / 2
+    too_wide = _share_outside(x, low - margin, high + margin) > 0.05
+    too_small = 0 < max(most, -least) * 20 < max(high, -low)
+    # Generators often write [0, 1], whatever the range of the data that they learnt.
+    fills_unit_range = -0.05 <= least < 0.25 and 0.75 < most <= 1.05
+    if too_wide or too_small or (fills_unit_range and _share_outside(test, -0.4, 1.4) > 0.05):
         raise UserError(
             f"{name} run from {least:.3g} to {most:.3g}, and the test data from {low:.3g} to "
             f"{high:.3g}: put them on one scale"
         )
 
 
-def _rows(name: str, rows: ArrayLike) -> np.ndarray:
+def _share_outside(x: np.ndarray, low: float, high: float) -> float:
+    some = x[:: -(-len(x) // 1000)]
+    return float(np.mean((some < low) | (some > high)))
+
+
+def _read(name: str, x: ArrayLike) -> Raw:
     with naming(name):
-        return from_array(np.asarray(rows)).rows
+        return from_array(np.asarray(x))
 
 
-def _scaled(model: Model, rows: ArrayLike) -> torch.Tensor:
-    array = _rows("rows", rows)
-    if array.shape[1] != model.stack.width:
-        raise UserError(
-            f"the rows have {array.shape[1]} values, and the model takes {model.stack.width}"
-        )
-    return torch.from_numpy(to_unit_range(array, model.scaling)).to(
-        model.stack.layers[0].weight.device
-    )
+def _scaled(model: Model, x: ArrayLike) -> torch.Tensor:
+    raw = _read("the data", x)
+    _check_shape("the examples", raw, "the model's", model.stack.width, model.image_shape)
+    scaled = to_unit_range(raw.examples, model.scaling)
+    return torch.from_numpy(scaled).to(model.stack.layers[0].weight.device)

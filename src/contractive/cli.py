@@ -14,6 +14,15 @@ from contractive.errors import UserError
 
 _MOST_PICTURED = 10_000
 
+Label = Annotated[
+    str | None,
+    Option(metavar="COLUMN", help="The column or array that holds the classes, or `none`."),
+]
+Ignore = Annotated[
+    list[str] | None,
+    Option(metavar="COLUMN", help="A column, array or folder to leave out. It can be repeated."),
+]
+
 app = typer.Typer(
     help="Train, sample and score contractive auto-encoders.",
     add_completion=False,
@@ -95,26 +104,49 @@ def sample(
 
 
 @app.command()
+def inspect(
+    path: Annotated[Path, Argument(help="A file or folder, as `run --data` takes.")],
+    label: Label = None,
+    ignore: Ignore = None,
+) -> None:
+    """Print what `run --data` would read, as JSON: the features, the classes and what is ignored."""
+    from contractive.data.own import reader, summary
+    from contractive.settings.data import Data
+
+    description = reader.inspect(Data(path=path, label=label, ignore=ignore or []))
+    print(json.dumps(summary.as_json(description), indent=2))
+
+
+@app.command()
 def parzen(
     samples: Annotated[
         Path, Argument(help="Any generator's samples, in a format that `run --data` reads.")
     ],
-    test: Annotated[Path, Option(help="The real rows to score.")],
+    test: Annotated[Path, Option(help="The real examples to score.")],
     valid: Annotated[
-        Path | None, Option(help="Other real rows, on which to choose the bandwidth.")
+        Path | None, Option(help="Other real examples, on which to choose the bandwidth.")
     ] = None,
     bandwidth: Annotated[
-        float | None, Option(help="The window's deviation, in place of --valid.")
+        float | None, Option(help="The window's standard deviation, in place of --valid.")
     ] = None,
+    label: Label = None,
+    ignore: Ignore = None,
 ) -> None:
-    """Print the test rows' Parzen log-likelihood under the samples, as JSON."""
+    """Print the test examples' Parzen log-likelihood under the samples, as JSON."""
     if (valid is None) == (bandwidth is None):
         raise UserError("give either --valid or --bandwidth")
     from contractive import api
     from contractive.data.own.files import read_alike
+    from contractive.data.own.reader import describe
+    from contractive.data.own.summary import what_was_read
 
-    drawn, real, *held_out = read_alike([samples, test, *filter(None, [valid])])
+    paths = [samples, test, *filter(None, [valid])]
+    raws = read_alike(paths, label, ignore or [])
+    drawn, real, *held_out = (raw.shaped() for raw in raws)
     score = api.parzen(drawn, real, valid=held_out[0] if held_out else None, bandwidth=bandwidth)
+    for path, raw in zip(paths, raws, strict=True):
+        pooled = "" if raw.parts is None else " All of its parts are used."
+        print(f"{path}: {what_was_read(describe(raw)[0])}{pooled}", file=sys.stderr)
     print(json.dumps(score._asdict()))
 
 

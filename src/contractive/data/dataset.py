@@ -29,7 +29,15 @@ class Description:
     scaling: dict[str, Any] = field(default_factory=dict)  # how raw values became [0, 1]
     faces: bool = False  # photographs of people, which no output may show
     columns: list[str] | None = None
-    repeats: int = 0  # rows dropped before splitting
+    repeats: int = 0  # examples dropped because they equal another
+    # What a user's files hold, before repeats are dropped. Built-in data sets leave these empty.
+    examples: int = 0
+    features: int = 0
+    classes: dict[str, int] = field(default_factory=dict)  # counts, in the order of their numbers
+    label: str | None = None  # the column or array that gave the classes
+    ignored: dict[str, str] = field(default_factory=dict)  # each name, and why
+    split: dict[str, int] | None = None  # the counts of train, valid and test, if the files say
+    notes: list[str] = field(default_factory=list)  # sentences on what else was decided
 
     @classmethod
     def load(cls, path: Path) -> Self:

@@ -7,6 +7,8 @@ import numpy as np
 Scaling = dict[str, Any]  # x = (raw - low) / span, with one number each or one per column
 _BLOCK = 5000
 _DEVIATION = 0.2  # around 0.5, this leaves about 99% of pixels inside [0, 1]
+_FEW, _FEW_SHARE = 5, 0.01  # at each end, as many examples as the greater of these may be outliers
+_FENCE = 5  # an outlier lies beyond the other values by this many times their range
 
 
 def fit_scaling(rows: np.ndarray, by_column: bool) -> Scaling:
@@ -14,6 +16,29 @@ def fit_scaling(rows: np.ndarray, by_column: bool) -> Scaling:
     axis = 0 if by_column else None
     low, high = rows.min(axis).astype(np.float64), rows.max(axis).astype(np.float64)
     return {"low": low.tolist(), "span": np.where(high > low, high - low, 1).tolist()}
+
+
+def fit_robust_scaling(x: np.ndarray, by_column: bool) -> Scaling:
+    """As `fit_scaling`, but without outliers, which would squeeze the other values together."""
+    if by_column:
+        low, high = np.transpose([_inner_range(column, column) for column in x.T])
+    else:  # An image's few bright pixels are no outliers if most images have some.
+        low, high = _inner_range(x.min(1), x.max(1))
+    return fit_scaling(np.array([low, high]), by_column)
+
+
+def _inner_range(lows: np.ndarray, highs: np.ndarray) -> np.ndarray:
+    """The least of the examples' `lows` and the greatest of their `highs`, outliers aside."""
+    few = min(max(_FEW, int(_FEW_SHARE * len(lows))), len(lows) // 10)
+    lows, highs = np.sort(lows).astype(np.float64), np.sort(highs).astype(np.float64)
+    low, high = lows[few], highs[-1 - few]
+    if low == high:  # In a sparse feature, the rare values are the signal, and set the scale.
+        rare = np.sort(np.r_[low - lows[lows < low], highs[highs > high] - high])
+        spread = rare[(len(rare) - 1) // 2] if len(rare) else 0
+    else:
+        spread = high - low
+    fence = _FENCE * spread
+    return np.array([lows[lows >= low - fence][0], highs[highs <= high + fence][-1]])
 
 
 def to_unit_range(rows: np.ndarray, scaling: Scaling) -> np.ndarray:
@@ -31,7 +56,7 @@ def to_raw_units(rows: np.ndarray, scaling: Scaling) -> np.ndarray:
 
 
 def fit_contrast(rows: np.ndarray, method: str) -> Scaling:
-    """What `normalise_contrast` needs: the gain that gives the training `rows` a deviation of 0.2."""
+    """What `normalise_contrast` needs: the gain that gives `rows` a standard deviation of 0.2."""
     squares = sum(float(np.square(_centred(block, method)).sum()) for block in _blocks(rows))
     return {"preprocessing": method, "gain": _DEVIATION / (squares / rows.size) ** 0.5}
 

@@ -11,6 +11,7 @@ from contractive.settings.base import Count, Settings, Whole
 class Split(Settings):
     held_out: Count = 2000
     seed: Whole = 0
+    pool: bool = False  # draw a new split, even if a user's files give one
 
 
 class Data(Settings):
@@ -20,11 +21,15 @@ class Data(Settings):
     split: Split = Split()
     max_side: Count = 32
     image_shape: Annotated[list[Count], Field(min_length=2, max_length=3)] | None = None
+    label: str | None = None
+    ignore: list[str] = Field(default_factory=list)
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
         if self.reader == "own" and not self.path:
             raise ValueError("needs a path")
+        if self.reader != "own" and (self.label or self.ignore):
+            raise ValueError("label and ignore are only for your own data")
         if self.image_shape and self.image_shape[2:] not in ([], [3]):
             raise ValueError("image_shape should be [height, width] or [height, width, 3]")
         return self

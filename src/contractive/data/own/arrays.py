@@ -1,89 +1,73 @@
-"""NumPy files, and folders of files in MNIST's format."""
+"""One array of examples or images."""
 
-import gzip
 import math
-import re
-import zipfile
-import zlib
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Sequence
 
 import numpy as np
+from PIL import Image
 
-from contractive.data.mnist import parse_idx
-from contractive.data.own.raw import MAX_VALUES, Raw, check_size
+from contractive.data.own.names import image_size
+from contractive.data.own.options import Options
+from contractive.data.own.raw import Raw, check_size
 from contractive.data.sources import DataError
 
-IDX_NAME = re.compile(r"[-.]idx\d-ubyte(\.gz)?$", re.IGNORECASE)
-_DAMAGE = (ValueError, EOFError, IndexError, zipfile.BadZipFile, gzip.BadGzipFile, zlib.error)
-_LABEL_WORDS = re.compile(r"labels?|targets?|(?<![a-z])y(?![a-z])", re.IGNORECASE)
 
-
-def read_numpy(path: Path) -> Raw:
-    try:
-        loaded = np.load(path, mmap_mode="c")
-        if isinstance(loaded, np.ndarray):
-            return from_array(loaded)
-        with loaded:
-            if sum(member.file_size for member in loaded.zip.infolist()) > 9 * MAX_VALUES:
-                raise DataError(f"has more than the limit of {MAX_VALUES:,} values")
-            return _join(dict(loaded))
-    except _DAMAGE:
-        raise DataError(
-            "is damaged, or holds Python objects or ragged rows and not numbers"
-        ) from None
-
-
-def read_idx(files: list[Path]) -> Raw:
-    arrays = {}
-    for path in files:  # A folder may hold a file both packed and unpacked.
-        try:
-            content = path.read_bytes()
-            unpacked = gzip.decompress(content) if path.suffix.lower() == ".gz" else content
-            arrays[IDX_NAME.sub("", path.name)] = parse_idx(unpacked)
-        except _DAMAGE:
-            raise DataError(f"holds {path.name}, which is cut short or damaged") from None
-    return _join(arrays)
-
-
-def from_array(array: np.ndarray) -> Raw:
-    """Rows (n, d), or images (n, height, width), with 1 or 3 channels on either side of those."""
+def from_array(array: np.ndarray, options: Options | None = None) -> Raw:
+    """Examples (n, d), or images (n, height, width), with 1 or 3 channels on either side of those."""
+    options = options or Options()
     if array.dtype.kind not in "biuf":
         raise DataError(f"holds {array.dtype.name}, and should hold numbers")
-    if array.ndim == 4 and array.shape[3] not in {1, 3}:
+    given, wanted = example_shapes(array.shape, options)
+    check_size(len(array), math.prod(wanted))
+    if _channels_first(array.shape):
         array = np.moveaxis(array, 1, 3)
-    if array.ndim == 4 and array.shape[3] == 1:
-        array = array[..., 0]
-    if not array.size or not (array.ndim in {2, 3} or array.shape[3:] == (3,)):
-        raise DataError(f"has the shape {array.shape}, and should hold rows, or grey or RGB images")
-    check_size(len(array), math.prod(array.shape[1:]))
-    rows = array.reshape(len(array), -1)
-    if not np.isfinite([rows.min(), rows.max()]).all():
-        row, column = np.argwhere(~np.isfinite(rows))[0]
+    array = array.reshape(len(array), *given)
+    if not np.isfinite([array.min(), array.max()]).all():
+        index = next(i for i, example in enumerate(array) if not np.isfinite(example).all())
+        values = array[index].ravel()
+        feature = np.isfinite(values).argmin()
         raise DataError(
-            f"has {rows[row, column]} in row {row + 1}, column {column + 1} (counted from 1)"
+            f"has {values[feature]} in example {index + 1}, feature {feature + 1} (counted from 1)"
         )
-    return Raw(rows, image_shape=list(array.shape[1:]) if array.ndim > 2 else None)
+    notes = []
+    if wanted != given:
+        array = _shrunk(array, wanted)
+        notes = [f"The images were shrunk from {image_size(given[:2])}."]
+    return Raw(array.reshape(len(array), -1), wanted if len(wanted) > 1 else None, notes=notes)
 
 
-def _join(arrays: Mapping[str, np.ndarray]) -> Raw:
-    """One table from named arrays such as x_train, y_train, x_test and y_test."""
-    vectors = {name for name, array in arrays.items() if array.ndim == 1 or array.shape[1:] == (1,)}
-    named = {name for name in arrays if _LABEL_WORDS.search(name)}
-    parts = [
-        from_array(arrays[n]) for n in sorted(arrays.keys() - vectors - named) if arrays[n].ndim
-    ]
-    sizes = [len(part.rows) for part in parts]
-    labels = [arrays[name] for name in sorted(named or vectors) if len(arrays[name]) in sizes]
-    labels = [
-        each.argmax(1) if each.size > len(each) else each.ravel() for each in labels
-    ]  # one-hot
-    alike = len({(part.rows.shape[1], str(part.image_shape)) for part in parts}) == 1
-    if not alike or ((labels or named) and list(map(len, labels)) != sizes):
-        found = ", ".join(f"{name} {array.shape}" for name, array in arrays.items())
+def example_shapes(shape: tuple[int, ...], options: Options) -> tuple[list[int], list[int]]:
+    """The shape of one example in an array of this shape, before and after it is shrunk."""
+    given = [*shape[2:], shape[1]] if _channels_first(shape) else list(shape[1:])
+    if given[2:] == [1]:
+        given = given[:2]
+    if not given or not math.prod(shape) or given[2:] not in ([], [3]):
+        raise DataError(f"has the shape {shape}, and should hold examples, or grey or RGB images")
+    if options.image_shape and math.prod(options.image_shape) != math.prod(given):
         raise DataError(
-            f"should hold data of one width, with a label for each row or none: it has {found}"
+            f"has {math.prod(given):,} features, which data.image_shape "
+            f"{options.image_shape} does not fit"
         )
-    check_size(sum(sizes), parts[0].rows.shape[1])
-    rows = np.concatenate([part.rows for part in parts])
-    return Raw(rows, np.concatenate(labels) if labels else None, parts[0].image_shape)
+    given = options.image_shape or given
+    return given, [*fitted(given[:2], options.max_side), *given[2:]] if given[1:] else given
+
+
+def fitted(size: Sequence[float], max_side: int | None) -> tuple[int, int]:
+    factor = min(1, max_side / max(size)) if max_side else 1
+    return max(1, round(size[0] * factor)), max(1, round(size[1] * factor))
+
+
+def _channels_first(shape: tuple[int, ...]) -> bool:
+    return len(shape) == 4 and shape[3] not in {1, 3}
+
+
+def _shrunk(images: np.ndarray, shape: list[int]) -> np.ndarray:
+    """Plane by plane, so that a large file is never in memory as floats."""
+    channels = images if images.ndim == 4 else images[..., None]
+    small = np.empty((len(images), *shape[:2], channels.shape[3]), np.float32)
+    for index, channel in np.ndindex(len(images), channels.shape[3]):
+        plane = Image.fromarray(channels[index, ..., channel].astype(np.float32))
+        small[index, ..., channel] = np.asarray(
+            plane.resize((shape[1], shape[0]), Image.Resampling.BILINEAR)
+        )
+    return small

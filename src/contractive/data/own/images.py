@@ -1,13 +1,18 @@
-"""A folder of images, with a sub-folder for each class if it has classes."""
+"""Image files, read as one array."""
 
 import struct
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps
 
+from contractive.data.own.arrays import fitted, from_array
+from contractive.data.own.names import image_size, listing
+from contractive.data.own.options import Options
 from contractive.data.own.raw import Raw, check_size
 from contractive.data.sources import DataError
 
@@ -27,32 +32,22 @@ SUFFIXES = {
 }
 
 
-def read_images(folder: Path, files: list[Path], max_side: int | None) -> Raw:
-    """Each image is stretched to the median size, shrunk if need be to `max_side`."""
-    check_size(len(files), 1)
-    labels = _classes(folder, files)
+def read_images(files: list[Path], options: Options) -> Raw:
+    """Each image is stretched to the median size, shrunk if need be to `options.max_side`."""
     sizes, bands = zip(*(_read(path, _header) for path in files), strict=True)
-    size = fitted(np.median(sizes, 0).tolist(), max_side)
+    found = [image_size(size[::-1]) for size, _ in Counter(sizes).most_common()]
+    if len(found) > 1 and not options.max_side:
+        raise DataError(
+            f"has images of different sizes, {listing(found, 3)}: resize them to one size"
+        )
+    size = fitted(np.median(sizes, 0).tolist(), options.max_side)
     mode = "RGB" if "RGB" in bands else "L"
     check_size(len(files), size[0] * size[1] * len(mode))
     pixels = np.stack([_read(path, lambda image: _pixels(image, size, mode)) for path in files])
     if mode == "RGB" and (pixels == pixels[..., :1]).all():
         pixels = pixels[..., 0]
-    return Raw(pixels.reshape(len(files), -1), labels, list(pixels.shape[1:]))
-
-
-def fitted(size: Sequence[float], max_side: int | None) -> tuple[int, int]:
-    factor = min(1, max_side / max(size)) if max_side else 1
-    return max(1, round(size[0] * factor)), max(1, round(size[1] * factor))
-
-
-def _classes(folder: Path, files: list[Path]) -> np.ndarray | None:
-    loose = [path for path in files if path.parent == folder]
-    if loose and len(loose) < len(files):
-        raise DataError(
-            f"has class folders, and {loose[0].name} is in none: move it into one, or out"
-        )
-    return None if loose else np.array([path.parent.name for path in files])
+    notes = [] if set(sizes) == {size} else [f"The images were resized from {listing(found, 3)}."]
+    return replace(from_array(pixels, options), notes=notes)
 
 
 def _read(path: Path, reader: Callable[[Image.Image], Read]) -> Read:
@@ -72,9 +67,8 @@ def _header(image: Image.Image) -> tuple[tuple[int, int], str]:
 
 def _pixels(image: Image.Image, size: tuple[int, int], mode: str) -> np.ndarray:
     """Floats from 0 to 255, whatever the image's depth."""
-    image.draft(
-        None, (2 * max(size),) * 2
-    )  # a large JPEG decodes far faster at a fraction of its size
+    # A large JPEG decodes far faster at a fraction of its size.
+    image.draft(None, (2 * max(size), 2 * max(size)))
     image = ImageOps.exif_transpose(image)
     if image.mode.startswith(("I", "F")):
         levels = np.asarray(image, np.float32) / (257 if image.mode != "F" else 1)

@@ -1,106 +1,94 @@
-"""Turn a user's rows into a data set: drop repeats, split, and scale by the training rows."""
+"""Turn a user's files into a data set: drop repeats, split, and scale by the training examples."""
 
-import hashlib
-import math
 from dataclasses import replace
 
 import numpy as np
-from PIL import Image
 
-from contractive.data.dataset import FOLDS, Dataset, Description
+from contractive.data.dataset import Dataset, Description
+from contractive.data.own.classes import UNLABELLED, Classes, number_classes
 from contractive.data.own.files import naming, read_raw
-from contractive.data.own.images import fitted
+from contractive.data.own.names import PARTS, listing
+from contractive.data.own.options import Options
 from contractive.data.own.raw import Raw
-from contractive.data.scaling import fit_scaling, to_unit_range
+from contractive.data.own.split import choose_split
+from contractive.data.scaling import Scaling, fit_robust_scaling, to_unit_range
 from contractive.data.sources import DataError
 from contractive.settings.data import Data
 
-MIN_ROWS = 100
-MIN_TRAINING_ROWS = 30
-_VALID_SHARE, _TEST_SHARE, _MOST_HELD_OUT = 0.15, 0.2, 10_000
-
 
 def read(settings: Data) -> Dataset:
-    assert settings.path
-    raw = read_raw(settings.path, settings.max_side)
-    with naming(settings.path):
-        raw = _shrink(_reshape(raw, settings.image_shape), settings.max_side)
-        if raw.rows.shape[1] < 2:
-            raise DataError("has one column of numbers, and needs at least two")
-        distinct = _first_occurrences(raw.rows)
-        if len(distinct) < MIN_ROWS:
-            raise DataError(
-                f"has too few distinct rows: {len(distinct)}, and {MIN_ROWS} are needed"
-            )
-        classes = _classes(raw.labels, distinct)
-        parts = _split(np.zeros_like(distinct) if classes is None else classes, settings.split.seed)
-    train, valid, test = (raw.rows[distinct[part]] for part in parts)
-    scaling = fit_scaling(train, by_column=raw.image_shape is None)
-    repeats = len(raw.rows) - len(distinct)
+    raw = _read_files(settings)
+    description, classes = describe(raw)
+    description, parts = _plan(raw, description, classes, settings)
     return Dataset(
-        Description(raw.image_shape, scaling, columns=raw.columns, repeats=repeats),
-        *(to_unit_range(rows, scaling) for rows in (train, valid, test)),
-        *(None if classes is None else classes[part] for part in parts),
+        description,
+        *(to_unit_range(raw.examples[part], description.scaling) for part in parts),
+        *(classes.numbers[part] if classes else None for part in parts),
     )
 
 
-def _reshape(raw: Raw, image_shape: list[int] | None) -> Raw:
-    if image_shape and math.prod(image_shape) != raw.rows.shape[1]:
-        raise DataError(
-            f"has rows of {raw.rows.shape[1]}, which data.image_shape {image_shape} does not fit"
-        )
-    return replace(raw, image_shape=image_shape or raw.image_shape)
+def inspect(settings: Data) -> Description:
+    """What `read` would find. Data that is readable, but too small for a study, gets a note."""
+    raw = _read_files(settings)
+    description, classes = describe(raw)
+    try:
+        return _plan(raw, description, classes, settings)[0]
+    except DataError as fault:
+        return replace(description, notes=[*description.notes, f"A study would stop: {fault}"])
 
 
-def _shrink(raw: Raw, max_side: int) -> Raw:
-    if not raw.image_shape or max(raw.image_shape[:2]) <= max_side:
-        return raw
-    height, width = fitted(raw.image_shape[:2], max_side)
-    planes = np.moveaxis(raw.rows.reshape(len(raw.rows), *raw.image_shape[:2], -1), 3, 1)
-    small = np.empty((len(planes), height, width, planes.shape[1]), np.float32)
-    for index, channel in np.ndindex(planes.shape[:2]):
-        plane = Image.fromarray(planes[index, channel].astype(np.float32))
-        small[index, ..., channel] = np.asarray(
-            plane.resize((width, height), Image.Resampling.BILINEAR)
-        )
-    return replace(
-        raw, rows=small.reshape(len(small), -1), image_shape=[height, width, *raw.image_shape[2:]]
+def describe(raw: Raw) -> tuple[Description, Classes | None]:
+    """What the files hold, and their classes if a study can use them."""
+    classes = None if raw.labels is None else number_classes(raw.labels)
+    notes = raw.notes + (classes.notes if classes else [])
+    parts = np.array([]) if raw.parts is None else raw.parts
+    if classes and (classes.numbers[np.flatnonzero(parts == "train")] == UNLABELLED).any():
+        classes, notes = None, [*notes, "The training examples have no classes, so none are used."]
+    elif classes and len(classes.counts) < 2:
+        classes, notes = None, [*notes, "There is at most one class, which is as good as none."]
+    description = Description(
+        raw.image_shape,
+        columns=raw.columns,
+        examples=len(raw.examples),
+        features=raw.examples.shape[1],
+        classes=classes.counts if classes else {},
+        label=raw.label if classes else None,
+        ignored=raw.ignored,
+        split={name: count for name in PARTS if (count := parts.tolist().count(name))} or None,
+        notes=notes,
     )
+    return description, classes
 
 
-def _first_occurrences(rows: np.ndarray) -> np.ndarray:
-    first: dict[bytes, int] = {}
-    for index, row in enumerate(np.asarray(rows)):
-        first.setdefault(hashlib.sha256(row + 0).digest(), index)  # -0.0 + 0 is 0.0
-    return np.fromiter(first.values(), np.int64)
+def _read_files(settings: Data) -> Raw:
+    assert settings.path
+    options = Options(settings.label, settings.ignore, settings.max_side, settings.image_shape)
+    return read_raw(settings.path, options)
 
 
-def _classes(labels: np.ndarray | None, distinct: np.ndarray) -> np.ndarray | None:
-    """Class numbers from 0, in order of appearance. One class is as good as none."""
-    if labels is None:
-        return None
-    if labels.dtype.kind == "f" and not np.isfinite(labels).all():
-        raise DataError(f"has no label in row {np.argmin(np.isfinite(labels)) + 1}")
-    names, first, classes, sizes = np.unique_all(labels[distinct])
-    if sizes.min() < FOLDS:
-        name, size = names[sizes.argmin()].item(), sizes.min()
-        raise DataError(f"has {size} distinct rows of class {name!r}, too few for {FOLDS} folds")
-    return first.argsort().argsort()[classes] if len(names) > 1 else None
+def _plan(
+    raw: Raw, description: Description, classes: Classes | None, settings: Data
+) -> tuple[Description, list[np.ndarray]]:
+    """The description with the scaling, and the indices of each part's examples."""
+    with naming(str(settings.path)):
+        if raw.examples.shape[1] < 2:
+            raise DataError("has one column of numbers, and needs at least two")
+        parts, repeats, notes = choose_split(raw, classes, settings.split)
+    train = raw.examples[parts[0]]
+    scaling = fit_robust_scaling(train, by_column=raw.image_shape is None)
+    notes = description.notes + notes + _outlier_notes(raw, train, scaling)
+    return replace(description, scaling=scaling, repeats=repeats, notes=notes), parts
 
 
-def _split(classes: np.ndarray, seed: int) -> list[np.ndarray]:
-    """Shuffled training, validation and test rows. Each class has a test row for every fold."""
-    order = np.random.default_rng(seed).permutation(len(classes))
-    valid_share, test_share = (
-        min(s, _MOST_HELD_OUT / len(classes)) for s in (_VALID_SHARE, _TEST_SHARE)
-    )
-    tested = np.zeros(len(classes), bool)
-    by_class = order[classes[order].argsort(kind="stable")]
-    for members in np.split(by_class, np.bincount(classes).cumsum()[:-1]):
-        tested[members[: max(FOLDS, round(test_share * len(members)))]] = True
-    valid, train = np.split(order[~tested[order]], [round(valid_share * len(classes))])
-    if len(train) < MIN_TRAINING_ROWS:
-        raise DataError(
-            f"has classes so small that {FOLDS} test rows of each leave too few to train on"
-        )
-    return [train, valid, order[tested[order]]]
+def _outlier_notes(raw: Raw, train: np.ndarray, scaling: Scaling) -> list[str]:
+    low, span = np.float64(scaling["low"]), np.float64(scaling["span"])
+
+    def beyond(examples: np.ndarray, margin: float) -> np.ndarray:
+        least, most = (examples.min(0) - low) / span, (examples.max(0) - low) / span
+        return (least < -margin) | (most > 1 + margin)
+
+    # Held-out examples often pass the training range by a little, which is no news.
+    features = np.flatnonzero(beyond(train, 1e-6) | beyond(raw.examples, 5))
+    names = (raw.columns[index] if raw.columns else f"feature {index + 1}" for index in features)
+    place = "the images" if raw.image_shape else listing(names)
+    return [f"Outliers in {place} are clipped to the range of the rest."] if len(features) else []

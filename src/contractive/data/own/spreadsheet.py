@@ -1,165 +1,119 @@
-"""A CSV file of numbers, as a program or a spreadsheet saves it."""
+"""Find the cells of a text file, as a program or a spreadsheet saves it. pandas parses them."""
 
 import csv
-import math
 import re
+import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
-import numpy as np
+import pandas as pd
+from bs4 import UnicodeDammit
 
-from contractive.data.own.raw import Raw, check_size
+from contractive.data.own.cells import has_decimal_commas
+from contractive.data.own.header import Line, find_header
+from contractive.data.own.names import PIXEL
+from contractive.data.own.options import Options
+from contractive.data.own.raw import MAX_EXAMPLES, MAX_FEATURES, MAX_VALUES, check_limit
 from contractive.data.sources import DataError
 
+_DELIMITERS = "\t;|, "  # commas come after the others, as they may be decimal marks
+# For a file with no byte-order mark. A table has too few letters to tell other encodings apart.
+_ENCODINGS = ["utf-8", "windows-1252"]
 _PREVIEW_LINES = 200
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
-_SWAP_MARKS = str.maketrans(",.", ".,")
+_PREVIEW_BYTES = 2**22
 
 
-class Line(NamedTuple):
-    number: int
-    cells: list[str]
+class Sheet(NamedTuple):
+    cells: pd.DataFrame  # indexed by the file's row numbers from 1, and columns from 0
+    header: list[str] | None
+    decimal_comma: bool
+    encoding: str
 
 
-def read_csv(path: Path) -> Raw:
+def read_sheet(path: Path, options: Options) -> Sheet:
+    if not path.stat().st_size:
+        raise DataError("is empty")
+    _refuse_huge(path)
+    encoding = UnicodeDammit(path.read_bytes(), user_encodings=_ENCODINGS).original_encoding
     try:
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            preview = list(islice(file, _PREVIEW_LINES))
-            if preview and path.stat().st_size > 2**26:  # refuse a huge file before reading it
-                lines = path.stat().st_size // max(map(len, preview))
-                check_size(
-                    lines // 2, max(line.count(_delimiter(preview)) for line in preview[-3:])
-                )
-            return _table(_lines(chain(preview, file), _delimiter(preview)))
-    except UnicodeDecodeError:
-        raise DataError("is not UTF-8 text: save it as “CSV UTF-8”") from None
-    except csv.Error as fault:
-        raise DataError(f"is not a CSV file: {fault}") from None
+        with path.open(encoding=encoding) as file:
+            return _parse(file, options)
+    except (csv.Error, pd.errors.ParserError, UnicodeError) as fault:
+        raise DataError(f"is not a table: {str(fault).split('error: ')[-1].strip()}") from None
 
 
-def _delimiter(preview: list[str]) -> str:
-    """The first that most lines have. Commas come after the others, as they may be decimal marks."""
-    lines = [line.strip("\r\n ") for line in preview if line.strip()]
-    return next((d for d in "\t;|, " if 2 * sum(d in line for line in lines) > len(lines)), ",")
+def _refuse_huge(path: Path) -> None:
+    """Judge by the start of the file, with room for error, so that a refusal is quick."""
+    with path.open("rb") as file:
+        head = file.read(_PREVIEW_BYTES)
+    times = path.stat().st_size / _PREVIEW_BYTES
+    values = max(map(head.count, _DELIMITERS.strip(" ").encode())) or len(head.split())
+    for count, limit, unit in [
+        (len(re.findall(rb"[^\r\n\0][\r\n\0]*\n", head)), MAX_EXAMPLES, "rows"),
+        (values, MAX_VALUES, "values"),
+    ]:
+        if count * times > 1.5 * limit:
+            raise DataError(f"has about {count * times:,.0f} {unit}, and the limit is {limit:,}")
 
 
-def _lines(text: Iterable[str], delimiter: str) -> Iterator[Line]:
-    """The lines that have something in them, without their trailing empty cells."""
-    reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True)
+def _parse(file: TextIO, options: Options) -> Sheet:
+    preview = [line.lstrip("\ufeff") for line in islice(file, _PREVIEW_LINES)]
+    filled = [line.strip("\n ") for line in preview if line.strip()]
+    delimiter = next((d for d in _DELIMITERS if 2 * sum(d in s for s in filled) > len(filled)), ",")
+    reader = csv.reader(preview, delimiter=delimiter, skipinitialspace=True)
+    lines, widest = [], 0
     for cells in reader:
+        widest = max(widest, len(cells))
         while cells and not cells[-1].strip():
             cells.pop()
-        if cells and not (cells[0].startswith(("#", "sep=")) and len(cells) == 1):
-            yield Line(reader.line_num, cells)
-
-
-def _table(lines: Iterator[Line]) -> Raw:
-    preview = list(islice(lines, _PREVIEW_LINES))
-    if not preview:
+        if cells:
+            lines.append(Line(reader.line_num, [cell.strip() for cell in cells]))
+    if not lines:
         raise DataError("is empty")
-    header, preview = _split_header(preview)
-    width = (
-        len(header) if header else Counter(len(line.cells) for line in preview).most_common(1)[0][0]
-    )
-    names = [name.strip() for name in header] if header else [""] * width
-    labelled = [index for index, name in enumerate(names) if name.lower() == "label"]
-    if len(labelled) > 1:
-        raise DataError("has two columns named label")
-    # pandas and R number the rows in a first column with no name; people leave margins empty.
-    unused = {0} if header and not names[0] else set()
-    unused |= {
-        i
-        for i in range(width)
-        if not names[i] and not any("".join(c[i : i + 1]) for _, c in preview)
-    }
-    kept = [index for index in range(width) if index not in unused and index not in labelled]
-    if not kept or not preview:
-        raise DataError("has no rows of numbers")
-    decimal_comma = _has_decimal_commas(
-        [line.cells[i] for line in preview for i in kept if i < len(line.cells)]
-    )
+    header, skipped, body = find_header(lines, options)
+    width = len(header) if header else Counter(len(c) for _, c in body).most_common(1)[0][0]
+    # Images are measured once shrunk, and a few columns may prove not to be features.
+    images = options.image_shape or (header and PIXEL.fullmatch(header[width // 2]))
+    if not images and width > 1.1 * MAX_FEATURES:
+        check_limit(width, MAX_FEATURES, "columns")
+    decimal_comma = has_decimal_commas([cell for _, cells in body for cell in cells])
 
-    rows, labels = [], []
-    for number, cells in chain(preview, lines):
-        if len(cells) > width or any(cells[i].strip() for i in unused - {0} if i < len(cells)):
-            raise DataError(
-                f"has {len(cells)} cells in row {number}, where the others have {width}"
-            )
-        cells.extend([""] * (width - len(cells)))
-        rows.append(_numbers(number, cells, kept, names, decimal_comma))
-        labels += [cells[index].strip() for index in labelled]
-        if labels and not labels[-1]:
-            raise DataError(f"has no label in row {number}, column {labelled[0] + 1}")
-        check_size(len(rows), len(kept))
-    columns = [names[index] or f"column {index + 1}" for index in kept] if header else None
-    return Raw(np.stack(rows), np.array(labels) if labelled else None, columns=columns)
-
-
-def _split_header(preview: list[Line]) -> tuple[list[str] | None, list[Line]]:
-    """The column names if there are any, and the lines after them. Titles above are dropped."""
-    width = Counter(len(line.cells) for line in preview).most_common(1)[0][0]
-    while preview and _is_header(preview[0].cells) and len(preview[0].cells) < min(width, 3):
-        preview = preview[1:]
-    if preview and _is_header(preview[0].cells):
-        return preview[0].cells, preview[1:]
-    # pandas names unnamed columns 0, 1, 2 and so on, which no row of data is likely to be.
-    cells = preview[0].cells if preview else []
-    filled = cells[1:] if cells[:1] == [""] else cells
-    if len(filled) > 2 and filled == list(map(str, range(len(filled)))):
-        return cells, preview[1:]
-    return None, preview
-
-
-def _is_header(cells: list[str]) -> bool:
-    """Mostly words, or naming a label. One word among numbers is a faulty row, to be reported."""
-    filled = [cell.strip().lower() for cell in cells if cell.strip()]
-    words = [cell for cell in filled if not re.fullmatch(r"[-+−\d.,e ]*\d|[-+]?(inf|nan?)", cell)]
-    return "label" in words or 2 * len(words) > len(filled)
-
-
-def _has_decimal_commas(cells: list[str]) -> bool:
-    commas = [cell.strip() for cell in cells if "," in cell]
-    if any(not _GROUPED.fullmatch(cell) for cell in commas):
-        return True
-    if commas and not any("." in cell for cell in cells):
-        raise DataError(
-            f"has {commas[0]}, where the comma may or may not be a decimal mark: use plain numbers"
-        )
-    return False
-
-
-def _numbers(
-    row: int, cells: list[str], kept: list[int], names: list[str], decimal_comma: bool
-) -> np.ndarray:
-    if not decimal_comma:
+    file.seek(0)
+    for _ in range(skipped):
+        file.readline()
+    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
         try:
-            values = np.array([cells[index] for index in kept], np.float64)
-            if np.isfinite(values).all():
-                return values
-        except ValueError:
-            pass
-    values = np.array([_number(cells[index], decimal_comma) for index in kept])
-    for index in np.compress(~np.isfinite(values), kept):
-        place = f"row {row}, column {index + 1}" + (f" ({names[index]})" if names[index] else "")
-        if text := cells[index].strip():
-            hint = "; classes belong in a column named label" if names[index] else ""
-            raise DataError(f"has {text!r} in {place}, which is not a finite number{hint}")
-        raise DataError(f"has no value in {place}")
-    return values
+            table = pd.read_csv(
+                file,
+                sep=r"\s+" if delimiter == " " else delimiter,
+                decimal="," if decimal_comma else ".",
+                names=range(widest + 1),  # one spare, to catch a row that is too long
+                skipinitialspace=True,
+                skip_blank_lines=False,  # so that rows keep their numbers
+                keep_default_na=False,
+                na_values=[""],
+            )
+        except pd.errors.ParserError as fault:
+            if long := re.search(r"in line (\d+), saw (\d+)", str(fault)):
+                raise _ragged(int(long[1]) + skipped, int(long[2]), width) from None
+            raise
+    table.index += skipped + 1
+    return Sheet(_filled_rows(table, width), header, decimal_comma, file.encoding)
 
 
-def _number(cell: str, decimal_comma: bool) -> float:
-    text = cell.strip().replace("−", "-")
-    if decimal_comma:
-        text = text.translate(_SWAP_MARKS)
-        if "," in text and "." not in text:  # a decimal point, or a thousands mark: who can say
-            return math.nan
-    if _GROUPED.fullmatch(text):
-        text = text.replace(",", "")
-    try:
-        return float(text)
-    except ValueError:
-        return math.nan
+def _filled_rows(table: pd.DataFrame, width: int) -> pd.DataFrame:
+    """The table without its empty rows and comments."""
+    filled = table.notna()
+    lone = table[0][filled.iloc[:, 1:].sum(axis=1) == 0].dropna().astype(str).str.strip()
+    used = filled.any(axis=1)
+    used[lone.index[(lone == "") | lone.str.startswith("#")]] = False
+    if (long := filled.iloc[:, width:].any(axis=1)).any():
+        row = long.idxmax()
+        raise _ragged(row, table.loc[row].last_valid_index() + 1, width)
+    return table.loc[used].iloc[:, :width]
+
+
+def _ragged(row: int, cells: int, width: int) -> DataError:
+    return DataError(f"has {cells} cells in row {row}, where the others have {width}")

@@ -13,7 +13,7 @@ from safetensors.numpy import save_file
 from scipy import special, stats
 from support import ROOT, contractive
 
-from contractive import api
+from contractive import api, cli
 from contractive.study.launch import prepare_run
 
 RANDOM = np.random.default_rng(0)
@@ -76,17 +76,60 @@ def test_a_fault_is_one_line():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda rows: rows[:, :3], "3 values in a row"),
+        (lambda rows: rows[:, :3], "3 features"),
         (lambda rows: rows * 255, "one scale"),
         (lambda rows: rows / 255, "one scale"),
         (lambda rows: 2 * rows - 1, "one scale"),
-        (lambda rows: rows * np.inf, "inf in row 1"),
+        (lambda rows: rows * np.inf, "inf in example 1"),
     ],
 )
 def test_parzen_refuses_samples_that_do_not_compare(change, message):
     samples, test = RANDOM.random((2, 50, 8))
     with pytest.raises(api.UserError, match=message):
         api.parzen(change(samples), test, bandwidth=1)
+
+
+@pytest.mark.parametrize(("low", "high"), [(-1, 1), (0, 16), (-0.4, 2.8)])
+def test_parzen_refuses_unit_samples_against_another_range(low, high):
+    with pytest.raises(api.UserError, match="one scale"):
+        api.parzen(RANDOM.random((50, 8)), RANDOM.uniform(low, high, (50, 8)), bandwidth=1)
+
+
+def test_parzen_scores_poor_samples_on_the_right_scale():
+    test = RANDOM.uniform(-1, 1, (50, 8))
+    good, collapsed = (api.parzen(x, test, bandwidth=0.2) for x in (test, 0.3 + test / 10))
+    assert collapsed.log_likelihood < good.log_likelihood
+
+
+def test_parzen_compares_the_features_of_tables_by_name(capsys):
+    x, test = RANDOM.random((2, 30, 2))
+    serial = np.arange(30)
+    np.savetxt("x.csv", np.c_[serial, x], delimiter=",", header="Id,a,b")
+    np.savetxt("test.csv", np.c_[test[:, ::-1], serial % 2], delimiter=",", header="B,A,kind")
+    with pytest.raises(api.UserError, match=r"different columns: rename kind.*--ignore"):
+        cli.parzen(Path("x.csv"), Path("test.csv"), bandwidth=1)
+    with pytest.raises(api.UserError, match="nothing named 'sort'"):
+        cli.parzen(Path("x.csv"), Path("test.csv"), bandwidth=1, label="sort")
+    cli.parzen(Path("x.csv"), Path("test.csv"), bandwidth=1, label="kind")
+    printed = capsys.readouterr()
+    assert json.loads(printed.out) == pytest.approx(api.parzen(x, test, bandwidth=1)._asdict())
+    assert "Ignored Id" in printed.err
+
+
+@pytest.mark.parametrize(
+    ("sizes", "message"),
+    [
+        ([(8, 2), (8, 2)], "2 × 8, and the test data of 4 × 4"),
+        ([(4, 4), (5, 3)], "4 × 4 and 3 × 5"),
+    ],
+)
+def test_parzen_names_image_sizes_that_differ(sizes, message):
+    np.save("test.npy", RANDOM.integers(256, size=(5, 4, 4)))
+    Path("samples").mkdir()
+    for index, size in enumerate(sizes):
+        Image.new("L", size, 128).save(f"samples/{index}.png")
+    with pytest.raises(api.UserError, match=message):
+        cli.parzen(Path("samples"), Path("test.npy"), bandwidth=50)
 
 
 def test_parzen_follows_a_change_of_units():
@@ -170,6 +213,7 @@ def test_bad_data_is_refused_before_anything_is_written():
     result = contractive("run", "--data", "data.csv")
     assert (result.returncode, result.stderr) == (
         1,
-        "error: data.csv has no value in row 2, column 2 (b).\n",
+        "error: data.csv has a missing value in row 2, column 2 (b): fill it in, delete the row, "
+        "or leave the column out with --ignore b.\n",
     )
     assert not Path("results").exists()

@@ -1,215 +1,145 @@
-"""Reading users' files, as they really save them."""
+"""Splitting and scaling a user's data, and saying what was read."""
 
-import gzip
-import re
+import json
+import subprocess
+import sys
 
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
 
-from contractive.data.own.files import read_raw
-from contractive.data.own.reader import read
-from contractive.data.scaling import fit_scaling, to_raw_units, to_unit_range
-from contractive.errors import UserError
+from contractive.data.dataset import Description
+from contractive.data.own.reader import inspect, read
+from contractive.data.own.summary import what_was_read
+from contractive.data.scaling import fit_robust_scaling, fit_scaling, to_raw_units, to_unit_range
 from contractive.settings.data import Data
 
-VALUES = [[1.5, -2, 1200], [0.25, 4, 7]]
 RANDOM = np.random.default_rng(0)
-PIXELS = RANDOM.integers(256, size=(120, 6, 4), dtype=np.uint8)
-LABELS = np.arange(120) % 3
+PIXELS = RANDOM.integers(256, size=(120, 24), dtype=np.uint8)
+X = np.c_[np.arange(200), np.arange(200) % 2]  # each example holds its index and its class
+Y = X[:, 1]
 
 
-def csv(tmp_path, text):
-    (tmp_path / "data.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
-    return tmp_path / "data.csv"
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "a,b,c,label\n1.5,-2,1200,x\n0.25,4,7,y",
-        "\ufeffLabel,a,b,c\r\nx,1.5,-2,1200\r\ny,0.25,4,7\r\n",
-        "sep=;\na;b;c;label\n1,5;-2;1.200,0;x\n0,25;4;7;y\n",
-        "a\tb\tc\tlabel\n1.5\t−2\t1.2E+03\tx\n\n.25\t4\t7\ty\n",
-        'Results,,,,\n,,,,\na, b, c, label,\n1.5, -2,"1,200", x ,\n0.25,4,7,y,\n,,,,\n',
-        ',"a","b","c","label"\n0,1.5,-2,1200,x\n1,0.25,4,7,y\n',
-    ],
-)
-def test_spellings_of_one_table(text, tmp_path):
-    raw = read_raw(csv(tmp_path, text))
-    assert (raw.rows.tolist(), raw.labels.tolist(), raw.columns) == (
-        VALUES,
-        ["x", "y"],
-        ["a", "b", "c"],
-    )
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "1.5,-2,1200\n0.25,4,7\n",
-        "1.5 -2  1200\n0.25 4 7\n",
-        pd.DataFrame(VALUES).to_csv(),
-        pd.DataFrame(VALUES).to_csv(index=False),
-    ],
-)
-def test_tables_without_names_or_labels(text, tmp_path):
-    raw = read_raw(csv(tmp_path, text))
-    assert (raw.rows.tolist(), raw.labels) == (VALUES, None)
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("a,b\n1,2\n,4\n", "no value in row 3, column 1 (a)"),
-        ("a,b\n1,2\n\n3,inf\n", "'inf' in row 4, column 2 (b)"),
-        ("1,NA,3\n4,5,6\n", "'NA' in row 1, column 2"),
-        (
-            "a,species\n1,cat\n",
-            "'cat' in row 2, column 2 (species), which is not a finite number; classes belong in a column named label",
-        ),
-        ("1,2\n3,4,5\n6,7\n", "3 cells in row 2, where the others have 2"),
-        ("1,2,3\n4,5\n6,7,8\n", "no value in row 2, column 3"),
-        ("a,b,label\n1,2,x\n3,4,\n", "no label in row 3"),
-        ("a;b\n1,200;3\n", "may or may not be a decimal mark"),
-        ("é,b\n1,2\n".encode("cp1252"), "not UTF-8"),
-        ("", "is empty"),
-        ("a,b\n", "no rows"),
-        ("1,2\n3,4\n" * 100, "too few distinct rows: 2"),
-        (
-            "a,b,label\n" + "".join(f"{n},1,{'x' if n > 3 else 'rare'}\n" for n in range(200)),
-            "4 distinct rows of class 'rare'",
-        ),
-        (",".join(["1"] * 20_000), "the limit is 16,384"),
-    ],
-    ids=lambda value: str(value)[:20],
-)
-def test_a_faulty_table_is_named_with_the_cause(text, message, tmp_path):
-    with pytest.raises(UserError, match=rf"data\.csv .*{re.escape(message)}"):
-        read(Data(path=csv(tmp_path, text)))
-
-
-@pytest.mark.parametrize(
-    "arrays",
-    [
-        {"arr_0": PIXELS, "arr_1": LABELS},
-        {
-            "images": PIXELS[..., None],
-            "labels": LABELS[:, None],
-            "names": np.array(["a", "b", "c"]),
-        },
-        {"X": PIXELS[:, None], "y": np.eye(3)[LABELS]},
-        {
-            "x_test": PIXELS[:20],
-            "x_train": PIXELS[20:],
-            "y_train": LABELS[20:],
-            "y_test": LABELS[:20],
-        },
-    ],
-)
-def test_npz_layouts(arrays, tmp_path):
+def settings(tmp_path, arrays, **more):
     np.savez(tmp_path / "data.npz", **arrays)
-    raw = read_raw(tmp_path / "data.npz")
-    assert raw.image_shape == [6, 4]
-    assert np.array_equal(raw.rows, PIXELS.reshape(120, -1))
-    assert np.array_equal(raw.labels, LABELS)
+    return Data(path=tmp_path / "data.npz", **more)
 
 
-@pytest.mark.parametrize(
-    ("array", "message"),
-    [
-        (np.array([[1, 2], [3, np.nan]]), "nan in row 2, column 2"),
-        (np.array([[1], [2, 3]], object), "Python objects or ragged rows"),
-        (np.arange(5), "has the shape (5,)"),
-        (np.array([["a", "b"]]), "should hold numbers"),
-    ],
-)
-def test_a_faulty_array_is_named_with_the_cause(array, message, tmp_path):
-    np.save(tmp_path / "data.npy", array)
-    with pytest.raises(UserError, match=rf"data\.npy .*{re.escape(message)}"):
-        read_raw(tmp_path / "data.npy")
+def parts(**slices):
+    return {f"{k}_{part}": a[at] for part, at in slices.items() for k, a in (("x", X), ("y", Y))}
 
 
-def test_a_folder_in_mnists_format(tmp_path):
-    for name, array in {
-        "train-images-idx3-ubyte.gz": PIXELS,
-        "train-labels.idx1-ubyte": LABELS,
-    }.items():
-        content = (
-            bytes([0, 0, 8, array.ndim])
-            + np.array(array.shape, ">u4").tobytes()
-            + array.astype("u1").tobytes()
-        )
-        (tmp_path / name).write_bytes(gzip.compress(content) if name.endswith(".gz") else content)
-    raw = read_raw(tmp_path)
-    assert (raw.rows.tobytes(), raw.labels.tolist()) == (PIXELS.tobytes(), LABELS.tolist())
+def indices(dataset, part):
+    raw = to_raw_units(getattr(dataset, part), dataset.description.scaling)
+    assert np.array_equal(raw[:, 1], getattr(dataset, f"{part}_labels"))
+    return sorted(raw[:, 0].round())
 
 
-def test_every_way_to_save_one_grey_image_reads_the_same(tmp_path):
-    grey = PIXELS[0].copy()
-    grey[0, 0] = 255
-    image, folder = Image.fromarray(grey), tmp_path / "a class"
-    folder.mkdir()
-    transparent = image.convert("RGBA")
-    transparent.putpixel((0, 0), (0, 0, 0, 0))
-    transparent.save(folder / "transparent.png")
-    image.save(folder / "UPPER.PNG")
-    image.convert("RGB").save(folder / "colour.bmp")
-    image.convert("P").save(folder / "palette.gif")
-    Image.fromarray(grey.astype(np.uint16) * 257).save(folder / "deep.png")
-    turned = Image.Exif()
-    turned[0x0112] = 6
-    image.transpose(Image.Transpose.ROTATE_90).save(folder / "turned.png", exif=turned)
-    for junk in (".DS_Store", "._UPPER.PNG", "Thumbs.db", "notes.txt"):
-        (folder / junk).write_text("junk")
-    raw = read_raw(tmp_path)
-    assert (raw.image_shape, raw.labels.tolist()) == ([6, 4], 6 * ["a class"])
-    np.testing.assert_allclose(raw.rows, np.tile(grey.ravel(), (6, 1)), atol=1e-3)
-
-
-def test_mixed_sizes_and_colours_become_one_shape(tmp_path):
-    for name, size, colour in [
-        ("a", (100, 50), "red"),
-        ("b", (200, 100), "grey"),
-        ("c", (640, 480), "blue"),
-    ]:
-        Image.new("L" if colour == "grey" else "RGB", size, colour).save(tmp_path / f"{name}.jpeg")
-    raw = read_raw(tmp_path, max_side=32)
-    assert (raw.image_shape, raw.labels) == ([16, 32, 3], None)
-    np.testing.assert_allclose(raw.rows[:, :3], [[255, 0, 0], [128, 128, 128], [0, 0, 255]], atol=2)
-    (tmp_path / "d.png").write_bytes(b"not a picture")
-    with pytest.raises(UserError, match=r"unreadable image, .*d\.png"):
-        read_raw(tmp_path)
-
-
-def test_repeats_go_before_the_split_and_scaling_comes_from_the_training_rows(tmp_path):
-    rows, labels = (
+def test_repeats_go_before_the_split_and_scaling_comes_from_the_training_examples(tmp_path):
+    x, labels = (
         RANDOM.normal([0, 1e9, 5], [1, 10, 0], (205, 3)),
         np.r_[np.arange(200) % 2, 5 * [2]],
     )
-    np.savez(tmp_path / "data.npz", x=np.r_[rows, rows[:50]], y=np.r_[labels, labels[:50]])
+    np.savez(tmp_path / "data.npz", x=np.r_[x, x[:50]], y=np.r_[labels, labels[:50]])
     dataset = read(Data(path=tmp_path / "data.npz"))
     assert (dataset.description.repeats, len(dataset.train), len(dataset.valid)) == (50, 129, 31)
     assert np.bincount(dataset.test_labels).tolist() == [20, 20, 5]
     assert (dataset.train.min(0).tolist(), dataset.train.max(0).tolist()) == ([0, 0, 0], [1, 1, 0])
     restored = to_raw_units(dataset.train, dataset.description.scaling)
-    origins = np.abs(restored[:, None] - rows).max(2).argmin(1)
+    origins = np.abs(restored[:, None] - x).max(2).argmin(1)
     assert np.array_equal(labels[origins], dataset.train_labels)
-    np.testing.assert_allclose(restored, rows[origins], atol=1e-4, rtol=0)
+    np.testing.assert_allclose(restored, x[origins], atol=1e-4, rtol=0)
 
 
-def test_large_arrays_of_images_are_shrunk(tmp_path):
-    np.save(tmp_path / "data.npy", PIXELS.repeat(16, 1).repeat(16, 2))
-    assert read(Data(path=tmp_path / "data.npy", max_side=24)).description.image_shape == [24, 16]
+def test_a_given_split_is_kept_and_its_test_examples_do_not_train(tmp_path):
+    arrays = parts(train=np.r_[:80, 100:200], val=np.r_[70:90], test=np.r_[85:105, 90])
+    dataset = read(settings(tmp_path, arrays))
+    assert dataset.description.split == {"train": 180, "valid": 20, "test": 21}
+    assert indices(dataset, "test") == sorted([*range(85, 105), 90])
+    assert indices(dataset, "valid") == [*range(70, 85)]
+    assert indices(dataset, "train") == [*range(70), *range(105, 200)]
+    assert len(read(settings(tmp_path, arrays, split={"pool": True})).test) == 40
+
+
+def test_validation_examples_test_when_the_test_labels_are_hidden(tmp_path):
+    arrays = parts(train=np.r_[:80, 120:200], val=np.r_[80:100], test=np.r_[100:120])
+    dataset = read(settings(tmp_path, arrays | {"y_test": np.full(20, -1)}))
+    assert indices(dataset, "test") == [*range(80, 100)]
+    assert (len(dataset.train), len(dataset.valid)) == (136, 24)
+
+
+def test_a_given_split_that_is_too_small_for_the_folds_is_drawn_again_with_a_note(tmp_path):
+    dataset = read(settings(tmp_path, parts(train=np.r_[6:200], test=np.r_[:6])))
+    assert np.bincount(dataset.test_labels).tolist() == [20, 20]
+    assert "split is not kept" in what_was_read(dataset.description)
+
+
+@pytest.mark.parametrize("by_column", [True, False])
+@pytest.mark.parametrize("outliers", [[1e9], [-9999, -9999, 1e6, 1e9]])
+@pytest.mark.parametrize("sparse", [False, True])
+def test_a_few_outliers_do_not_set_the_scale(sparse, outliers, by_column):
+    clean = np.eye(100)[:, :2].repeat(10, 0) if sparse else RANDOM.normal(size=(1000, 2))
+    dirty = np.r_[clean, np.outer(outliers, [1, 1])]
+    assert fit_robust_scaling(dirty, by_column) == fit_scaling(clean, by_column)
+
+
+@pytest.mark.parametrize(
+    ("x", "by_column"),
+    [
+        (RANDOM.exponential(size=(500, 5)), True),
+        (np.eye(300), True),  # a feature that is rarely on
+        (255 * np.eye(400) + RANDOM.random((400, 400)), False),  # a star in each dark image
+    ],
+)
+def test_data_without_outliers_keeps_its_whole_range(x, by_column):
+    assert fit_robust_scaling(x, by_column) == fit_scaling(x, by_column)
+
+
+@pytest.mark.parametrize("example", range(4))
+def test_a_clipped_outlier_is_reported(example, tmp_path):
+    x = RANDOM.normal(size=(200, 3))
+    assert inspect(settings(tmp_path, {"x": x})).notes == []
+    x[example, 1] = 1e9
+    dataset = read(settings(tmp_path, {"x": x}))
+    assert dataset.train[:, 1].std() > 0.1
+    assert "Outliers in feature 2 are clipped" in what_was_read(dataset.description)
 
 
 @given(st.sampled_from(["i1", "u1", "i8", "f2", "f8", "?"]), st.booleans())
 def test_scaling_is_undone_whatever_the_type(dtype, by_column):
-    rows = PIXELS.reshape(120, -1).astype(dtype)
-    scaling = fit_scaling(rows, by_column)
-    np.testing.assert_allclose(
-        to_raw_units(to_unit_range(rows, scaling), scaling), rows.astype(float), atol=1e-4
+    x = PIXELS.astype(dtype)
+    scaling = fit_robust_scaling(x, by_column)
+    restored = to_raw_units(to_unit_range(x, scaling), scaling)
+    np.testing.assert_allclose(restored, x.astype(float), atol=1e-4)
+
+
+def test_what_was_read_is_kept_with_the_prepared_data(tmp_path):
+    read(settings(tmp_path, {"x": X, "y": Y, "mean": X[0]})).save(tmp_path / "prepared")
+    assert what_was_read(Description.load(tmp_path / "prepared")) == (
+        "Read 200 examples of 2 features, in 2 classes from y: 0 (100) and 1 (100). "
+        "Ignored mean (statistics, not examples)."
     )
+    assert what_was_read(Description([28, 28])) == ""
+
+
+def test_inspect_prints_json_without_importing_torch(tmp_path):
+    (tmp_path / "data.csv").write_text("a,b,c,d\n1,2,3,4\n5,6,7,8\n9,9,9,4\n")
+    script = (
+        "import sys; from contractive.cli import app; app(standalone_mode=False); "
+        "assert 'torch' not in sys.modules"
+    )
+    arguments = ["inspect", tmp_path / "data.csv", "--label", "d", "--ignore", "a"]
+    found = json.loads(subprocess.check_output([sys.executable, "-c", script, *arguments]))
+    assert "A study would stop" in found.pop("summary")
+    assert found == {
+        "examples": 3,
+        "features": 2,
+        "image_shape": None,
+        "columns": ["b", "c"],
+        "label": "d",
+        "classes": {"4": 2, "8": 1},
+        "ignored": ["a"],
+        "split": None,
+        "repeats": 0,
+    }

@@ -198,6 +198,8 @@ def test_numbers_can_be_column_names(header, tmp_path):
         ("2,2,cat,dog,eel\n1,2,3,4,0\n5,6,7,8,1\n", "first line that is neither"),
         ("2,3,ill,well\n1,2,3,4,5,0\n5,6,7,8,9,1\n", "first line that is neither"),
         ("id,a,b\n1,2,3\n2,4,5\nTotal,6,8\n", "'Total' in row 4"),
+        ("a;b\n1,5;2.563\n", "'2.563' in row 2, column 2 (b), but decimal commas elsewhere"),
+        (b"PK\x03\x04\x14\x00\x00\x08", "is not plain text"),
         ("", "is empty"),
         ("a,b\n", "no rows"),
         ("1,2\n3,4\n" * 100, "too few distinct examples: 2"),

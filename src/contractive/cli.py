@@ -114,7 +114,8 @@ def inspect(
     from contractive.settings.data import Data
 
     description = reader.inspect(Data(path=path, label=label, ignore=ignore or []))
-    print(json.dumps(summary.as_json(description), indent=2))
+    text = json.dumps(summary.as_json(description), indent=2, ensure_ascii=False)
+    typer.echo(text.encode(errors="backslashreplace"))  # JSON is UTF-8, whatever the locale
 
 
 @app.command()

@@ -16,7 +16,7 @@ FOLDS = 5
 
 
 class Role(IntEnum):
-    """What a row is in one fold. The values are the Toronto Face Database's."""
+    """What an example is in one fold. The values are the Toronto Face Database's."""
 
     TRAIN = 1
     VALID = 2
@@ -47,7 +47,7 @@ class Description:
 
 @dataclass(frozen=True)
 class Dataset:
-    """Rows (n, d) of float32 in [0, 1], and their classes from 0 where they have any."""
+    """Examples (n, d) of float32 in [0, 1], and their classes from 0 where they have any."""
 
     description: Description
     train: np.ndarray
@@ -56,7 +56,7 @@ class Dataset:
     train_labels: np.ndarray | None = None
     valid_labels: np.ndarray | None = None
     test_labels: np.ndarray | None = None
-    folds: np.ndarray | None = None  # each test row's Role, (n, FOLDS), if the protocol has folds
+    folds: np.ndarray | None = None  # each test example's Role, (n, FOLDS), if there are folds
 
     def save(self, path: Path) -> None:
         arrays = {
@@ -68,12 +68,12 @@ class Dataset:
 
 
 def scale(pixels: np.ndarray, white: int = 255) -> np.ndarray:
-    """Images (n, …) of integers up to `white`, as rows (n, d) in [0, 1]."""
+    """Images (n, …) of integers up to `white`, as examples (n, d) in [0, 1]."""
     return np.divide(pixels.reshape(len(pixels), -1), white, dtype=np.float32)
 
 
 def hold_out(count: int, held_out: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
-    """Shuffled indices of the rows that train, and of those held out."""
+    """Shuffled indices of the examples that train, and of those held out."""
     if held_out > count // 2:
         raise UserError(
             f"data.split.held_out is {held_out}, over half of the {count} training rows"

@@ -160,11 +160,11 @@ def _doubts(roles: Roles) -> list[str]:
         ends = []  # Small whole numbers are then the rule.
     notes = []
     for column in features:
-        kept = f"{column.name} is read as a feature"
+        kept = f"Column {column.heading or column.place + 1} is read as a feature"
         if column.counts_rows():
             notes += [f"{kept}, though it counts the rows: --ignore {column.argument} drops it."]
         elif is_class_name(column.heading) and folded(column.heading) != "y":
             notes += [f"{kept}, despite its name: --ignore {column.argument} drops it."]
         elif column in ends and 1 < column.whole_values() <= _FEW_VALUES:
             notes += [f"{kept}: if it holds classes, give --label {column.argument}."]
-    return [f"The column {note.removeprefix('column ')}" for note in notes[:5]]
+    return notes[:5]

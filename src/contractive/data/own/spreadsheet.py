@@ -21,6 +21,7 @@ from contractive.data.sources import DataError
 _DELIMITERS = "\t;|, "  # commas come after the others, as they may be decimal marks
 # For a file with no byte-order mark. A table has too few letters to tell other encodings apart.
 _ENCODINGS = ["utf-8", "windows-1252"]
+_NOT_TEXT = "is not plain text: save it as “CSV UTF-8”"
 _PREVIEW_LINES = 200
 _PREVIEW_BYTES = 2**22
 
@@ -40,7 +41,9 @@ def read_sheet(path: Path, options: Options) -> Sheet:
     try:
         with path.open(encoding=encoding) as file:
             return _parse(file, options)
-    except (csv.Error, pd.errors.ParserError, UnicodeError) as fault:
+    except UnicodeError:
+        raise DataError(_NOT_TEXT) from None
+    except (csv.Error, pd.errors.ParserError) as fault:
         raise DataError(f"is not a table: {str(fault).split('error: ')[-1].strip()}") from None
 
 
@@ -60,6 +63,8 @@ def _refuse_huge(path: Path) -> None:
 
 def _parse(file: TextIO, options: Options) -> Sheet:
     preview = [line.lstrip("\ufeff") for line in islice(file, _PREVIEW_LINES)]
+    if any("\0" in line.rstrip("\0\n") for line in preview):  # pandas would cut cells short there
+        raise DataError(_NOT_TEXT)
     filled = [line.strip("\n ") for line in preview if line.strip()]
     delimiter = next((d for d in _DELIMITERS if 2 * sum(d in s for s in filled) > len(filled)), ",")
     reader = csv.reader(preview, delimiter=delimiter, skipinitialspace=True)

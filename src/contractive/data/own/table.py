@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from contractive.data.own.arrays import from_array
-from contractive.data.own.cells import MISSING, NO_LABEL, number
+from contractive.data.own.cells import MISSING, NO_LABEL, is_number, number
 from contractive.data.own.columns import Column, assign_roles
 from contractive.data.own.names import PIXEL, natural_order, part_of
 from contractive.data.own.options import Options
@@ -28,7 +28,7 @@ def read_table(path: Path, options: Options) -> Raw:
     features, notes = roles.features, roles.notes
     if not features:
         raise DataError("has no columns of numbers")
-    _check_numbers(features)
+    _check_numbers(features, sheet.decimal_comma)
     if not sheet.encoding.startswith("utf"):
         notes += [f"The text was read as {sheet.encoding}: if names look wrong, save it as UTF-8."]
 
@@ -74,7 +74,7 @@ def _refuse_totals(columns: list[Column]) -> None:
                 raise DataError(f"has {cell!r} in row {row}, which is no example: delete that row")
 
 
-def _check_numbers(features: list[Column]) -> None:
+def _check_numbers(features: list[Column], decimal_comma: bool) -> None:
     faults = [
         (np.isfinite(column.numbers).argmin(), place)
         for place, column in enumerate(features)
@@ -89,6 +89,8 @@ def _check_numbers(features: list[Column]) -> None:
     if text.lower() in MISSING:
         shown = f", {text!r}," if text else ""
         raise DataError(f"has a missing value{shown} in {where}: fill it in, {advice}")
+    if decimal_comma and is_number(text) and "." in text:
+        raise DataError(f"has {text!r} in {where}, but decimal commas elsewhere: use one mark")
     raise DataError(f"has {text!r} in {where}, which is not a finite number: correct it, {advice}")
 
 

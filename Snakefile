@@ -25,11 +25,13 @@ rule paper:
     default_target: True
     input:
         rules.models.input,
+        expand(STUDY + "/tables/{table}.csv", table=AVERAGED),
+        STUDY + "/settings.json",
         STUDY + "/report.html",
 
 
 rule extended:
-    """A longer report, with the lecture's chapters, repeated seeds and a sweep."""
+    """A longer report, with the lecture's chapters and a sweep of λp."""
     input:
         STUDY + "/extended/report.html",
         STUDY + "/extended/samples.png",

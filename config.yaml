@@ -3,6 +3,7 @@
 
 study: paper # results go to results/<study>/
 datasets: [mnist, silhouettes, fer2013] # from `definitions`; add tfd if you hold it
+seeds: 3 # training seeds, counted from `seed`; 1 gives a quick run, with provisional verdicts
 device: auto # auto, cpu or cuda
 
 # ---- The protocol, with values [manual] for data that has none of its own. A definition below
@@ -77,7 +78,7 @@ samplers: # `jacobian` is Algorithm 1, and `isotropic` its ablation
 sampling:
   samples: 10000 # consecutive states of one chain
   burn_in: 1000 # steps discarded, after a start from uniform noise
-  chains: 5 # independent repeats, for the verdicts; Table 1 scores the first
+  chains: 3 # the first seed has this many, for comparison; Table 1 scores the first
   many_chains: 50 # short chains that pool to as many samples, for comparison
 
 step_search:
@@ -192,5 +193,4 @@ verdicts:
 
 extended:
   dataset: null # the first of `datasets`
-  seeds: 3 # training seeds, the paper's among them
   invariance_weights: [0, 3, 7, 10, 14] # λp

@@ -8,7 +8,7 @@ from sklearn.datasets import load_digits
 from contractive.evaluation.quality import Scorer
 from contractive.evaluation.strays import Reference
 from contractive.models import judge
-from contractive.models.classifier import Labelled
+from contractive.models.labelled import Labelled
 from contractive.numerics.random import random_generator, shuffled
 from contractive.settings.judge import JudgeNetwork
 

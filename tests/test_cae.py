@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import explicit_jacobian, random_stack
 
-from contractive.evaluation.spectrum import gram_rank, jacobian
+from contractive.evaluation.spectrum import jacobian, numerical_rank
 from contractive.evaluation.tangents import tangents
 from contractive.models import cae
 from contractive.models.stack import Stack
@@ -75,8 +75,13 @@ def test_shaped_noise_is_j_j_transpose_epsilon(sizes, seed):
 
 @pytest.mark.parametrize(("sizes", "rank"), [([9, 5], 5), ([4, 9], 4), ([9, 3, 7], 3)])
 def test_rank_is_that_of_the_narrowest_layer(sizes, rank, generator):
-    values = torch.linalg.svdvals(jacobian(random_stack(sizes, generator), torch.zeros(sizes[0])))
-    assert gram_rank(values, sizes[-1], torch.float64) == rank
+    matrix = jacobian(random_stack(sizes, generator), torch.zeros(sizes[0]))
+    assert numerical_rank(matrix, [torch.float64]) == [rank]
+
+
+def test_rank_counts_singular_values_and_not_their_squares():
+    matrix = torch.tensor([1, 1e-10, 1e-17], dtype=torch.float64).diag()
+    assert numerical_rank(matrix, [torch.float64, torch.float32]) == [2, 1]
 
 
 @pytest.mark.parametrize("sizes", [[60, 80, 70], [6, 40], [40, 5]])

@@ -11,7 +11,7 @@ from torch.nn.functional import one_hot
 from contractive.evaluation import controls
 from contractive.evaluation.bad_samples import REAL, blur, caught_by, measure, try_measures
 from contractive.evaluation.mixture import Mixture
-from contractive.models.classifier import Labelled
+from contractive.models.labelled import Labelled
 from contractive.numerics.random import normal, uniform
 
 

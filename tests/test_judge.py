@@ -10,8 +10,8 @@ from scipy import linalg, signal
 
 from contractive.evaluation.quality import Scorer
 from contractive.models import judge
-from contractive.models.classifier import Labelled
 from contractive.models.judge import Judge
+from contractive.models.labelled import Labelled
 from contractive.models.training import Checkpoints
 from contractive.numerics.random import random_generator, uniform
 from contractive.settings.judge import JudgeNetwork

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from contractive.stages.pair import pair
 from test_claims import RULES, WOBBLE
 
 from contractive.evaluation.claims.lecture import judge

@@ -152,6 +152,7 @@ def test_autocorrelation_time_of_an_autoregression(memory, generator):
 def test_stuck_chains_have_long_autocorrelation_times(generator):
     jitter = normal((2, 500, 3), generator)
     assert (autocorrelation_times(jitter + torch.tensor([0, 20.0])[:, None, None]) > 400).all()
+    assert autocorrelation_times(jitter[:1], torch.full([3], 10.0)) > 400
     assert (autocorrelation_times(0 * jitter) >= 500).all()
 
 

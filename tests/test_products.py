@@ -5,7 +5,8 @@ import torch
 from support import random_stack
 
 from contractive.models import cae, dae, rbm
-from contractive.models.classifier import Classifier, ClassifierObjective, Labelled
+from contractive.models.classifier import Classifier, ClassifierObjective
+from contractive.models.labelled import Labelled
 from contractive.models.stack import Stack
 from contractive.models.tangent_classifier import TangentObjective
 from contractive.models.training import differentiate

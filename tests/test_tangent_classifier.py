@@ -13,7 +13,8 @@ from support import explicit_jacobian, random_stack
 from contractive.evaluation import baselines, pca
 from contractive.evaluation.spectrum import effective_dimension
 from contractive.evaluation.tangents import captured_share
-from contractive.models.classifier import Classifier, Labelled, balanced_draw
+from contractive.models.classifier import Classifier, balanced_draw
+from contractive.models.labelled import Labelled
 from contractive.models.tangent_classifier import TangentObjective, propagate
 from contractive.numerics.random import normal, random_generator
 

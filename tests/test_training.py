@@ -11,7 +11,8 @@ from contractive.errors import UserError
 from contractive.jobs.job import Job
 from contractive.models import cae, classifier, dae, rbm
 from contractive.models.adam import Adam
-from contractive.models.classifier import Classifier, Labelled
+from contractive.models.classifier import Classifier
+from contractive.models.labelled import Labelled
 from contractive.models.stack import Stack
 from contractive.models.training import Checkpoints
 from contractive.numerics.random import random_generator

@@ -1,6 +1,7 @@
 # The smallest study that still runs every rule.
 study: tiny
 datasets: [digits]
+seeds: 2
 device: cpu
 models:
   cae1: { units: 24, updates: 60 }
@@ -10,11 +11,12 @@ models:
   cae2_calibrated: { updates: 20 }
 contraction_search: { shares: [0.03, 30], updates: 20, samples: 100, burn_in: 10, coarse: 3, fine: 2 }
 sampling: { samples: 200, burn_in: 20, chains: 3, many_chains: 4 }
-step_search: { coarse: 4, fine: 3 }
+step_search: { coarse: 4, fine: 3, chains: 6 }
 judge: { units: [16, 8], updates: 30 }
 sensitivity: { other_strengths: [0.2], probe: { updates: 20 } }
 classification: { updates: 10, learning_rates: [0.01], dropouts: [0, 0.1] }
-extended: { seeds: 2, invariance_weights: [0, 1] }
+convergence: { chains: 20, steps: 40 }
+extended: { invariance_weights: [0, 1] }
 
 lecture:
   dataset: digits

@@ -50,11 +50,15 @@ def run(
             "--set", metavar="KEY=VALUE", help="Change one setting, such as sampling.burn_in=500."
         ),
     ] = None,
+    label: Label = None,
+    ignore: Ignore = None,
 ) -> None:
     """Run a study in the current folder. Other arguments go to Snakemake: try -n, or extended."""
     from contractive.study.launch import Launch
 
-    raise typer.Exit(Launch.of(demo, data, overlay, name, assignments or ()).run(context.args))
+    reading = {key: own for key, own in {"label": label, "ignore": ignore}.items() if own}
+    launch = Launch.of(demo, data, overlay, name, assignments or (), reading)
+    raise typer.Exit(launch.run(context.args))
 
 
 @app.command()
@@ -163,22 +167,15 @@ def publish() -> None:
 @app.command()
 def compare(
     study: Annotated[Path, Argument(help="A study's folder.")] = Path("results/paper"),
-    published: Annotated[Path, Option(help="The reference run.")] = Path("results/published"),
+    published: Annotated[Path, Option(help="The reference run, or any other study.")] = Path(
+        "results/published"
+    ),
 ) -> None:
-    """Say whether a study agrees with the published one, within the spread between seeds."""
-    from contractive.report import comparison
+    """Set two studies side by side, and say whether they agree within the spread between seeds."""
+    from contractive.report.comparison import Comparison
 
-    rows = comparison.compare(study, published)
-    print(rows.to_string(index=False, float_format="{:.4g}".format, na_rep=""))
-    agree, differ, single = (
-        (rows["verdict"] == own).sum() for own in ("agrees", "differs", "one seed")
-    )
-    print(
-        f"\n{agree} agree, and {differ} differ by over {comparison.DEVIATIONS} deviations between seeds."
-    )
-    if single:
-        print(f"{single} are not judged, since they were published for one seed.")
-    raise typer.Exit(int(differ > 0))
+    print(comparison := Comparison.of(study, published))
+    raise typer.Exit(int(not comparison.passes))
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 # Small sizes, for a study that ends in minutes. Its numbers say nothing about the paper's.
 study: demo
 datasets: [digits]
+seeds: 1
 
 models:
   cae1: { units: 128, updates: 1000, learning_rate: 5.0e-3 }

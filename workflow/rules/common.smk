@@ -14,11 +14,12 @@ from contractive.jobs import hardware
 from contractive.jobs.runner import HISTORY, Runner
 from contractive.study import chapters, costs, overlays
 from contractive.study.checks import CONTROLS
-from contractive.study.plan import Plan
+from contractive.study.plan import AVERAGED, Plan
 
 try:
-    overlays.refuse_slips(workflow.config_settings.configfiles, workflow.config_settings.config)
-    plan = Plan(config)
+    changes = workflow.config_settings.configfiles, workflow.config_settings.config
+    overlays.refuse_slips(*changes)
+    plan = Plan(config | overlays.implied(*changes))
 except UserError as error:
     sys.exit(str(error))
 
@@ -29,7 +30,7 @@ os.environ["CONTRACTIVE_DATASETS"] = json.dumps(plan.study.datasets)
 
 STUDY = str(plan.root)
 # A run is one data set under one protocol: results/paper/mnist, or a variant of it such as
-# results/paper/tune/cae2_1.0_2.0/mnist.
+# results/paper/seed-1/mnist.
 RUN = STUDY + "/{variant}{dataset}"
 
 

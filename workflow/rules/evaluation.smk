@@ -5,7 +5,7 @@ rule score:
     """Table 1: the test examples' Parzen log-likelihood."""
     input:
         data=rules.prepare.output.data,
-        samples=RUN + "/samples/{sampler}.npy",
+        samples=file(lambda run, sampler: run.samples(sampler)),
         others=file(lambda run, sampler: run.other_samples(sampler)),
         steps=file(lambda run, sampler: run.steps(sampler)),
     output:
@@ -18,31 +18,13 @@ rule score:
         stage(jobid)
 
 
-rule train_judge:
-    """The classifier on whose features samples are compared with real examples."""
-    input:
-        data=rules.prepare.output.data,
-    output:
-        judge=STUDY + "/{dataset}/judge.safetensors",
-        summary=STUDY + "/{dataset}/parts/judges/all.csv",
-    log:
-        STUDY + "/{dataset}/logs/train_judge.log",
-    threads: THREADS
-    resources:
-        gpu=gpus,
-    params:
-        settings=setting("judge"),
-        seed=setting("seed"),
-    run:
-        stage(jobid)
-
-
 rule sample_quality:
     """What Parzen misses: the samples' quality, and how their chain mixes."""
     input:
         data=rules.prepare.output.data,
         judge=rules.train_judge.output.judge,
-        samples=RUN + "/samples/{sampler}.npy",
+        samples=file(lambda run, sampler: run.samples(sampler)),
+        pooled=file(lambda run, sampler: run.pooled(sampler)),
         others=file(lambda run, sampler: run.other_samples(sampler)),
     output:
         quality=RUN + "/parts/quality/{sampler}.csv",
@@ -56,22 +38,63 @@ rule sample_quality:
         stage(jobid)
 
 
-rule converge:
-    """Figure 3, and how soon a chain forgets its start."""
+rule try_measures:
+    """Which measure catches which kind of bad samples."""
     input:
-        errors=rules.sample.output.errors,
+        data=rules.prepare.output.data,
+        judge=rules.train_judge.output.judge,
     output:
-        trace=RUN + "/parts/traces/{sampler}.csv",
-        arrivals=RUN + "/parts/arrivals/{sampler}.csv",
+        table=STUDY + "/{dataset}/parts/measures/all.csv",
+    log:
+        STUDY + "/{dataset}/logs/try_measures.log",
+    threads: THREADS
+    run:
+        stage(jobid)
+
+
+rule converge:
+    """How soon chains from noise forget their start."""
+    input:
+        data=rules.prepare.output.data,
+        judge=rules.train_judge.output.judge,
+        trained=file(lambda run, sampler: run.trained(run.sampler(sampler).model)),
+        steps=file(lambda run, sampler: run.steps(sampler)),
+    output:
+        table=RUN + "/parts/convergence/{sampler}.csv",
     log:
         RUN + "/logs/converge/{sampler}.log",
-    localrule: True
+    threads: THREADS
+    resources:
+        gpu=gpus,
+    params:
+        chain=value(lambda run, sampler: run.sampler(sampler).chain),
+        settings=setting("convergence"),
+        seed=setting("seed"),
+        uses=value(lambda run, sampler: run.code(["load", "start"], run.sampler(sampler).model)),
+    run:
+        stage(jobid)
+
+
+rule trace_error:
+    """Figure 3."""
+    input:
+        trained=file(lambda run, sampler: run.trained(run.sampler(sampler).model)),
+        steps=rules.choose_step.output.steps,
+        samples=RUN + "/samples/{sampler}.npy",
+    output:
+        trace=RUN + "/parts/traces/{sampler}.csv",
+    log:
+        RUN + "/logs/trace_error/{sampler}.log",
+    params:
+        chain=value(lambda run, sampler: run.sampler(sampler).chain),
+        seed=setting("seed"),
+        uses=value(lambda run, sampler: run.code(["load", "start"], run.sampler(sampler).model)),
     run:
         stage(jobid)
 
 
 rule measure_rank:
-    """The rank of JJᵀ along a chain."""
+    """The rank of J along a chain."""
     input:
         trained=file(lambda run, sampler: run.trained(run.sampler(sampler).model)),
         samples=RUN + "/samples/{sampler}.npy",
@@ -88,7 +111,7 @@ rule find_tangents:
     input:
         data=rules.prepare.output.data,
         trained=file(lambda run: run.trained(run.sampler("cae2").model)),
-        samples=RUN + "/samples/cae2.npy",
+        samples=file(lambda run: not run.shows_examples and run.samples("cae2")),
     output:
         found=RUN + "/tangents.safetensors",
     log:

@@ -1,22 +1,46 @@
 # Training.
 
 
-rule choose_contraction:
-    """λ for data that nobody has tuned for, from short pilot runs."""
+rule train_judge:
+    """The classifier on whose features samples are compared with real examples."""
     input:
         data=rules.prepare.output.data,
     output:
-        table=STUDY + "/{dataset}/parts/contractions/all.csv",
+        judge=STUDY + "/{dataset}/judge.safetensors",
+        summary=STUDY + "/{dataset}/parts/judges/all.csv",
     log:
-        STUDY + "/{dataset}/logs/choose_contraction.log",
+        STUDY + "/{dataset}/logs/train_judge.log",
     priority: 1
     threads: THREADS
     resources:
         gpu=gpus,
     params:
-        layers=value(lambda run: [*run.lineage(run.settings.contraction_search.model).values()]),
+        settings=setting("judge"),
+    run:
+        stage(jobid)
+
+
+rule choose_regulariser:
+    """λ, or the baselines' weight decay, for data that nobody has tuned for."""
+    input:
+        data=rules.prepare.output.data,
+        judge=rules.train_judge.output.judge,
+    output:
+        table=STUDY + "/{dataset}/parts/{key}s/all.csv",
+    log:
+        STUDY + "/{dataset}/logs/choose_regulariser/{key}.log",
+    wildcard_constraints:
+        key="contraction|weight_decay",
+    priority: 1
+    threads: THREADS
+    resources:
+        gpu=gpus,
+    params:
+        key="{key}",
+        layers=value(lambda run, key: [*run.piloted(key).values()]),
         settings=setting("contraction_search"),
         seed=setting("seed"),
+        uses=value(lambda run, key: run.code(["fit", "start"], *run.piloted(key))),
     run:
         stage(jobid)
 
@@ -26,7 +50,7 @@ rule train:
     input:
         data=rules.prepare.output.data,
         below=file(lambda run, model: run.trained(run.settings.models[model].below)),
-        contractions=file(lambda run, model: run.contraction(model)),
+        pilots=file(lambda run, model: run.pilots(model)),
     output:
         trained=RUN + "/trained/{model}.safetensors",
         curve=RUN + "/parts/curves/{model}.csv",
@@ -63,6 +87,6 @@ rule export:
 
 
 rule models:
-    """Only the models, each with its step size."""
+    """Only the first seed's models, each with its step size."""
     input:
         [f"{run.folder}/models/{name}.safetensors" for run in plan.paper for name in run.models],

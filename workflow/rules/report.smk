@@ -1,20 +1,41 @@
 # Tables, verdicts, chapters and the page: the paper's, and those in the scope `extended/`.
 
 
+ruleorder: average_seeds > gather
+
+
 rule gather:
-    """One table, from the rows that the jobs above leave under parts/<table>/."""
+    """One table for every seed, from the rows that the jobs leave under parts/<table>/."""
     input:
         parts=lambda w: [path for _, path in plan.parts(w.scope, w.table)],
     output:
-        table=STUDY + "/{scope}tables/{table}.csv",
+        table=STUDY + "/{scope}tables/{folder}{table}.csv",
     log:
-        STUDY + "/{scope}logs/gather/{table}.log",
+        STUDY + "/{scope}logs/gather/{folder}{table}.log",
     wildcard_constraints:
+        folder="|seeds/",
         table="(?!claims|cost)[a-z_]+",
     localrule: True
     params:
         name="{table}",
         labels=lambda w: [labels for labels, _ in plan.parts(w.scope, w.table)],
+    run:
+        stage(jobid)
+
+
+rule average_seeds:
+    """Tables 1, 2 and 3, as means over the training seeds."""
+    input:
+        by_seed=STUDY + "/tables/seeds/{table}.csv",
+    output:
+        table=STUDY + "/tables/{table}.csv",
+    log:
+        STUDY + "/logs/average_seeds/{table}.log",
+    wildcard_constraints:
+        table="|".join(AVERAGED),
+    localrule: True
+    params:
+        name="{table}",
     run:
         stage(jobid)
 
@@ -64,7 +85,21 @@ rule report:
         STUDY + "/{scope}logs/report.log",
     localrule: True
     params:
+        subject=lambda wildcards: plan.subject,
         history=HISTORY,
+    run:
+        stage(jobid)
+
+
+rule record_settings:
+    """The whole config, as it was validated."""
+    output:
+        record=STUDY + "/settings.json",
+    log:
+        STUDY + "/logs/record_settings.log",
+    localrule: True
+    params:
+        settings=plan.study,
     run:
         stage(jobid)
 
@@ -73,13 +108,13 @@ rule illustrate:
     """The README's picture."""
     input:
         data=plan.repeated.data,
-        samples=[*plan.illustrated.values()],
+        samples=lambda w: [*plan.illustrated(w.scope).values()],
     output:
-        picture=STUDY + "/extended/samples.png",
+        picture=STUDY + "/{scope}samples.png",
     log:
-        STUDY + "/extended/logs/illustrate.log",
+        STUDY + "/{scope}logs/illustrate.log",
     localrule: True
     params:
-        names=[*plan.illustrated],
+        names=lambda w: [*plan.illustrated(w.scope)],
     run:
         stage(jobid)

@@ -1,12 +1,14 @@
 # Step sizes, samples, and the controls that they are compared with.
 
 CONTROL = "|".join([*CONTROLS, "held_out"])
+IMPORTED = "|".join(re.escape(name) for run in plan.paper for name in run.imported) or "(?!)"
 
 
 rule choose_step:
-    """A chain's step size, on validation data."""
+    """A chain's step size, from many pooled chains judged on validation data."""
     input:
         data=rules.prepare.output.data,
+        judge=rules.train_judge.output.judge,
         trained=file(lambda run, sampler: run.trained(run.sampler(sampler).model)),
     output:
         steps=RUN + "/parts/steps/{sampler}.csv",
@@ -17,7 +19,7 @@ rule choose_step:
         gpu=gpus,
     params:
         chain=value(lambda run, sampler: run.sampler(sampler).chain),
-        sampling=setting("sampling"),
+        length=value(lambda run, sampler: run.chain_length),
         search=value(lambda run, sampler: run.search(sampler)),
         seed=setting("seed"),
         uses=value(lambda run, sampler: run.code(["load", "start"], run.sampler(sampler).model)),
@@ -26,19 +28,39 @@ rule choose_step:
 
 
 rule sample:
-    """The states of a chain from noise."""
+    """The states of one chain from noise."""
+    input:
+        trained=file(lambda run, sampler: run.trained(run.sampler(sampler).model)),
+        steps=file(lambda run, sampler: run.steps(sampler)),
+    output:
+        samples=RUN + "/samples/{sampler}.npy",
+        pooled=RUN + "/chains/pooled/{sampler}.npy",
+    log:
+        RUN + "/logs/sample/{sampler}.log",
+    wildcard_constraints:
+        sampler=rf"(?!(?:{CONTROL}|{IMPORTED})\.npy$)[^/]+",
+    threads: THREADS
+    resources:
+        gpu=gpus,
+    params:
+        chain=value(lambda run, sampler: run.sampler(sampler).chain),
+        length=value(lambda run, sampler: run.chain_length),
+        seed=setting("seed"),
+        uses=value(lambda run, sampler: run.code(["load", "start"], run.sampler(sampler).model)),
+    run:
+        stage(jobid)
+
+
+rule other_chains:
+    """More chains and other protocols, which only the first seed has."""
     input:
         data=rules.prepare.output.data,
         trained=file(lambda run, sampler: run.trained(run.sampler(sampler).model)),
         steps=file(lambda run, sampler: run.steps(sampler)),
     output:
-        samples=RUN + "/samples/{sampler}.npy",
         others=RUN + "/chains/{sampler}.safetensors",
-        errors=RUN + "/errors/{sampler}.safetensors",
     log:
-        RUN + "/logs/sample/{sampler}.log",
-    wildcard_constraints:
-        sampler=rf"(?!(?:{CONTROL})\.(?:npy|safetensors)$)[^/]+",
+        RUN + "/logs/other_chains/{sampler}.log",
     threads: THREADS
     resources:
         gpu=gpus,
@@ -52,19 +74,41 @@ rule sample:
 
 
 rule control:
-    """Samples that no model of ours drew."""
+    """Samples that no model of ours drew. Copies of private examples go to real/."""
+    input:
+        data=rules.prepare.output.data,
+        judge=file(lambda run, folder, sampler: sampler == "gmm" and run.judge),
+    output:
+        samples=RUN + "/{folder}/{sampler}.npy",
+        sizes=RUN + "/parts/controls/{folder}/{sampler}.csv",
+    log:
+        RUN + "/logs/control/{folder}/{sampler}.log",
+    wildcard_constraints:
+        folder="samples|real",
+        sampler=CONTROL,
+    threads: THREADS
+    params:
+        kind="{sampler}",
+        size=value(lambda run, folder, sampler: run.settings.sampling.samples),
+        seed=setting("seed"),
+    run:
+        stage(jobid)
+
+
+rule import_samples:
+    """A file of samples that the config names."""
     input:
         data=rules.prepare.output.data,
     output:
         samples=RUN + "/samples/{sampler}.npy",
     log:
-        RUN + "/logs/control/{sampler}.log",
+        RUN + "/logs/import_samples/{sampler}.log",
     wildcard_constraints:
-        sampler=CONTROL,
-    threads: THREADS
+        sampler=IMPORTED,
+    priority: 2
+    localrule: True
     params:
-        kind="{sampler}",
-        size=value(lambda run, sampler: run.settings.sampling.samples),
-        seed=setting("seed"),
+        source=value(lambda run, sampler: run.imported[sampler]),
+        uses=value(lambda run, sampler: [run.imported[sampler]]),
     run:
         stage(jobid)

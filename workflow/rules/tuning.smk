@@ -1,4 +1,4 @@
-# `tune`: each trial is a variant, which the rules above train and search.
+# `tune`: each trial is a variant, which the other rules train and search.
 
 
 rule pick_best:
@@ -14,6 +14,6 @@ rule pick_best:
     params:
         trials=lambda wildcards: [run.labels for run in plan.trials],
         dataset=plan.tuned.dataset,
-        max_strays=plan.tuned.settings.step_search.max_strays,
+        max_strays=lambda wildcards: plan.stray_limits,
     run:
         stage(jobid)

@@ -5,25 +5,13 @@ from collections.abc import Sequence
 from torch import Generator, Tensor
 from torch.nn.functional import avg_pool2d
 
+from contractive.evaluation.margins import caught_by
 from contractive.evaluation.parzen import best_bandwidth
 from contractive.evaluation.quality import Scorer, Scores, class_weights, resample
-from contractive.models.classifier import Labelled
+from contractive.models.labelled import Labelled
 from contractive.numerics.random import normal, shuffled, subsample
 
 REAL = "real"
-# A measure catches samples that it finds worse than real examples by more than its margin.
-# A negative margin is for a measure on which lower is worse.
-MARGINS = {
-    "parzen": -0.025,  # nats for each input: 20 on MNIST
-    "frechet": 0.05,
-    "frechet_texture": 0.05,
-    "frechet_class": 0.05,
-    "strays": 0.1,
-    "imbalance": 0.1,
-    "precision": -0.1,
-    "recall": -0.1,
-    "memorisation": -0.5,
-}
 _JITTER = 0.02  # of a frozen chain, over the data's standard deviation
 
 
@@ -56,12 +44,6 @@ def bad_samples(
 def measure(samples: Tensor, scorer: Scorer) -> Scores:
     """Every measure of the scorer's, and Parzen's at its best bandwidth on the same examples."""
     return {"parzen": best_bandwidth(samples, scorer.held_out)[1], **scorer.score(samples)}
-
-
-def caught_by(scores: Scores, real: Scores, width: int) -> list[str]:
-    """The measures on which `scores` are worse than `real` examples', of `width` inputs."""
-    margins = MARGINS | {"parzen": MARGINS["parzen"] * width}
-    return [name for name, margin in margins.items() if (scores[name] - real[name]) / margin > 1]
 
 
 def try_measures(

@@ -9,7 +9,7 @@ from torch.nn.functional import one_hot
 
 from contractive.evaluation.distances import nearest_few
 from contractive.evaluation.pca import components
-from contractive.models.classifier import Labelled
+from contractive.models.labelled import Labelled
 from contractive.numerics.products import product
 from contractive.numerics.random import subsample
 

@@ -14,13 +14,26 @@ def classes_visited(classes: Tensor, stray: Tensor, length: int) -> float:
     return float(seen[:, 1:].sum(1).double().mean())
 
 
-def autocorrelation_times(chains: Tensor) -> Tensor:
+def mixing_curve(stray: Tensor, classes: Tensor, window: int) -> dict[int, float]:
+    """The classes visited in runs of 1, 3, 10, 30 steps and so on, of `window`, and of them all."""
+    steps = len(classes)
+    ladder = {digit * 10**power for digit in (1, 3) for power in range(len(str(steps)))}
+    return {
+        n: classes_visited(classes, stray, n)
+        for n in sorted({*ladder, window, steps})
+        if n <= steps
+    }
+
+
+def autocorrelation_times(chains: Tensor, centre: Tensor | None = None) -> Tensor:
     """τ = 1 + 2 Σₜ ρ(t), up to the first lag where ρ ≤ 0; (chains, steps, features) to (chains,).
 
-    ρ is taken around the mean of all chains, so that one stuck in its own mode has a long time.
+    ρ is taken around the `centre` of many chains, by default these, so that one stuck in its own
+    mode has a long time.
     """
     steps = chains.shape[1]
-    spectrum = torch.fft.rfft((chains - chains.mean((0, 1))).double(), n=2 * steps, dim=1)
+    centre = chains.mean((0, 1)) if centre is None else centre
+    spectrum = torch.fft.rfft((chains - centre).double(), n=2 * steps, dim=1)
     covariance = torch.fft.irfft(spectrum.abs().square().sum(2))[:, :steps]
     correlation = (covariance[:, 1:] / covariance[:, :1]).nan_to_num(1)
     return 1 + 2 * (correlation * (correlation > 0).cumprod(1)).sum(1)

@@ -1,5 +1,7 @@
 """The singular values of a stack's Jacobian."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor
 
@@ -19,10 +21,11 @@ def jacobian(stack: Stack, point: Tensor) -> Tensor:
     return matrix
 
 
-def gram_rank(singular_values: Tensor, units: int, precision: torch.dtype) -> int:
-    """The numerical rank of JJᵀ (units, units): its eigenvalues over units · ε · the largest."""
-    eigenvalues = singular_values.square()
-    return int((eigenvalues > units * torch.finfo(precision).eps * eigenvalues.max()).sum())
+def numerical_rank(matrix: Tensor, precisions: Sequence[torch.dtype]) -> list[int]:
+    """In each precision, its singular values over ε · its longer side · the largest of them."""
+    values = torch.linalg.svdvals(matrix)
+    scale = max(matrix.shape) * values.max()
+    return [int((values > torch.finfo(own).eps * scale).sum()) for own in precisions]
 
 
 def effective_dimension(singular_values: Tensor) -> Tensor:

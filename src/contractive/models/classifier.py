@@ -1,26 +1,18 @@
 """Feed-forward classifiers: linear probes, the judge of samples, and fine-tuned stacks."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import torch
 from torch import Generator, Tensor
 from torch.nn.functional import cross_entropy, one_hot
 
+from contractive.models.labelled import Labelled
 from contractive.models.perceptron import Perceptron
 from contractive.models.training import Checkpoints, Objective, Tensors, train
 from contractive.numerics.random import shuffled, uniform
 from contractive.settings.training import Network
 
 _BLOCK = 2000
-
-
-class Labelled(NamedTuple):
-    examples: Tensor  # (n, d)
-    labels: Tensor  # (n,)
-
-    def where(self, chosen: Tensor) -> "Labelled":
-        return Labelled(self.examples[chosen], self.labels[chosen])
 
 
 class Classifier(Perceptron):

@@ -10,7 +10,8 @@ from torch import Generator, Tensor
 from torch.nn.functional import conv2d
 
 from contractive.models import classifier
-from contractive.models.classifier import Classifier, Labelled
+from contractive.models.classifier import Classifier
+from contractive.models.labelled import Labelled
 from contractive.models.perceptron import Map, Perceptron
 from contractive.models.training import Checkpoints, Tensors
 from contractive.numerics.products import product
@@ -91,7 +92,7 @@ def _initial(
         height, width = (height + 1) // 2, (width + 1) // 2
     maps = x.new_zeros(1, height * width * settings.channels[-1])
     layers += Perceptron.initial(maps, settings.units[-1:], classes, generator).layers
-    parameters = {}
+    parameters: Tensors = {}
     for index, (weight, bias) in enumerate(layers):
         parameters |= {f"weight.{index}": weight, f"bias.{index}": bias}
     # One centre for all pixels: the mean image would add its own texture to every example's.

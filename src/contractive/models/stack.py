@@ -9,6 +9,7 @@ from typing import Any, Self
 import torch
 from torch import Generator, Tensor
 
+from contractive.errors import UserError
 from contractive.numerics.products import product
 from contractive.numerics.random import uniform
 
@@ -118,7 +119,15 @@ class Stack:
 
 
 def load(tensors: Mapping[str, Tensor], metadata: Mapping[str, Any]) -> Stack:
-    return replace(Stack.from_tensors(tensors), least_step=float(metadata.get("least_step", 0)))
+    stack = Stack.from_tensors(tensors)
+    inputs = stack.width
+    for index, layer in enumerate(stack.layers):
+        units = len(layer.weight)
+        shapes = [own.shape for own in (layer.weight, layer.hidden_bias, layer.visible_bias)]
+        if shapes != [(units, inputs), (units,), (inputs,)]:
+            raise UserError(f"is damaged: the shapes of layer {index} do not fit together")
+        inputs = units
+    return replace(stack, least_step=float(metadata.get("least_step", 0)))
 
 
 def slope(code: Tensor) -> Tensor:

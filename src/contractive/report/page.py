@@ -15,6 +15,7 @@ from contractive.report.text import markdown
 
 
 def render(
+    subject: str,
     chapters: list[Path],
     costs: pd.DataFrame,
     needs: dict[str, set[str]],
@@ -30,6 +31,7 @@ def render(
     )
     html = environment.from_string(template.read_text("utf-8")).render(
         chapters=[_fragment(path) for path in chapters],
+        subject=subject,
         style=style.read_text("utf-8"),
         costs=by_rule.sort_values("seconds", ascending=False),
         graph=lay_out(needs),

@@ -38,7 +38,7 @@ def table(
 
 def verdicts(claims: pd.DataFrame, datasets: list[DatasetResults], caption: str) -> None:
     """A claim to a row and a data set to a column."""
-    grid = claims.assign(Claim=_numbered(claims), verdict=claims["verdict"].map(_MARKS))
+    grid = claims.assign(Claim=_numbered(claims), verdict=_marked(claims))
     grid = grid.pivot_table("verdict", "Claim", "dataset", "first", sort=False)
     grid.columns = _titles(grid.columns, datasets)
     table(grid.reset_index(), caption, datasets, kind="prose")
@@ -47,10 +47,9 @@ def verdicts(claims: pd.DataFrame, datasets: list[DatasetResults], caption: str)
 def evidence(data: DatasetResults, caption: str) -> None:
     """For the paper's claims, by their numbers."""
     claims = data.table("claims", chapter="paper")
-    claims = claims[claims["verdict"] != "not tested"]
     rows = {
-        "Claim": claims["claim"],
-        "Verdict": claims["verdict"].map(_MARKS),
+        "Claim": _numbers(claims),
+        "Verdict": _marked(claims),
         "Evidence": claims["evidence"],
     }
     table(pd.DataFrame(rows), caption, [data], kind="prose")
@@ -63,18 +62,30 @@ def findings(
     rows = {
         "Claim": _numbered(claims),
         "Data": _titles(claims["dataset"], datasets),
-        "Verdict": claims["verdict"].map(_MARKS),
+        "Verdict": _marked(claims),
     }
     rows |= {"Evidence": claims["evidence"]} if evidence else {}
     table(pd.DataFrame(rows), caption, datasets, kind="prose")
 
 
+def _marked(claims: pd.DataFrame) -> pd.Series:
+    marks = claims["verdict"].map(_MARKS)
+    return marks.mask(claims["seeds"] == 1, marks + " (provisional)")
+
+
+def _numbers(claims: pd.DataFrame) -> pd.Series:
+    return claims["claim"].astype(str) + claims["part"].astype("string").fillna("")
+
+
 def _numbered(claims: pd.DataFrame) -> pd.Series:
-    return claims["claim"].astype(str) + ". " + claims["statement"]
+    return _numbers(claims) + ". " + claims["statement"]
 
 
 def _titles(names: Iterable[str], datasets: list[DatasetResults]) -> list[str]:
-    titles = {data.name: data.title for data in datasets}
+    titles = {
+        data.name: data.title + " (a stand-in)" * (data.facts["reader"] == "fer2013")
+        for data in datasets
+    }
     return [titles.get(name, display_name(name)) for name in names]
 
 

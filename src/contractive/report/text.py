@@ -1,6 +1,7 @@
 """Markdown with formulas, and the formats of numbers."""
 
 import re
+from collections.abc import Iterable
 
 import mistune
 import pandas as pd
@@ -30,6 +31,25 @@ def number(value: float, spec: str = ".1f") -> str:
 
 def plus_minus(value: float, error: float, spec: str = ".1f") -> str:
     return number(value, spec) + ("" if pd.isna(error) else f" ± {error:{spec}}")
+
+
+def spread(values: pd.Series, spec: str = ".1f") -> str:
+    """The mean over seeds and, if there are several, ± their standard deviation."""
+    return plus_minus(values.mean(), values.std(), spec)
+
+
+def slashed(values: Iterable[float], spec: str) -> str:
+    return " / ".join(number(value, spec) for value in values)
+
+
+def over_seeds(rows: pd.DataFrame) -> str:
+    """What `spread` gives for these rows, in words."""
+    count = rows["seed"].nunique()
+    return (
+        f"the mean ± the standard deviation over {count} training seeds"
+        if count > 1
+        else "one training seed"
+    )
 
 
 def listing(items: list[str]) -> str:

@@ -5,6 +5,7 @@ from itertools import islice
 
 from torch import Generator, Tensor
 
+from contractive.errors import UserError
 from contractive.models.corruption import corrupt
 from contractive.models.rbm import sample_hidden, sample_visible
 from contractive.models.stack import Stack
@@ -63,7 +64,10 @@ def start(
     """The chain of this `kind`. A denoising chain's kind is its corruption, and its step the level."""
     if kind == "gibbs":
         return gibbs_chain(stack, state, generator)
-    assert step_size is not None
+    if step_size is None:
+        raise UserError(
+            "this model has no step size: give one, or use a file from a study's models/"
+        )
     if chain := {"jacobian": jacobian_chain, "isotropic": isotropic_chain}.get(kind):
         return chain(stack, state, step_size, generator)
     return denoising_chain(stack, state, kind, step_size, generator)

@@ -21,6 +21,7 @@ class Data(Settings):
     split: Split = Split()
     max_side: Count = 32
     image_shape: Annotated[list[Count], Field(min_length=2, max_length=3)] | None = None
+    show: bool | None = None  # by default, only public data that shows no people is shown
     label: str | None = None
     ignore: list[str] = Field(default_factory=list)
 

@@ -1,8 +1,9 @@
 """Settings of the chains, and of the searches that judge them."""
 
+from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from contractive.settings.base import Count, Filled, Positive, Settings, Share
 
@@ -11,6 +12,21 @@ class Sampler(Settings):
     model: str
     chain: str
     max_strays: Share | None = None
+
+
+class SampleFile(Settings):
+    """Another generator's samples."""
+
+    samples: Annotated[Path, AfterValidator(Path.expanduser)]
+
+
+def _by_its_keys(entry: object) -> object:
+    if not isinstance(entry, dict):
+        return entry
+    return (SampleFile if "samples" in entry else Sampler).model_validate(entry)
+
+
+SamplerEntry = Annotated[Sampler | SampleFile, BeforeValidator(_by_its_keys)]
 
 
 class ChainLength(Settings):
@@ -34,6 +50,8 @@ class ContractionSearch(ChainLength, StepSearch):
     model: str
     shares: Annotated[list[Positive], Filled]
     updates: Count
+    baseline: str | None = "dbn2"
+    weight_decays: tuple[Positive, Positive] = (1e-4, 1e-2)
 
 
 class ConvergenceTest(Settings):

@@ -18,8 +18,15 @@ from contractive.settings.base import (
 )
 from contractive.settings.data import Data
 from contractive.settings.family import ModelSettings
+from contractive.settings.judge import JudgeNetwork
 from contractive.settings.lecture import Lecture
-from contractive.settings.sampling import ContractionSearch, Sampler, Sampling, StepSearch
+from contractive.settings.sampling import (
+    ContractionSearch,
+    ConvergenceTest,
+    SamplerEntry,
+    Sampling,
+    StepSearch,
+)
 from contractive.settings.training import Network
 
 
@@ -46,10 +53,11 @@ class Protocol(Settings):
     seed: Whole
     models: Named[ModelSettings]
     contraction_search: ContractionSearch | None
-    samplers: Named[Sampler]
+    samplers: Named[SamplerEntry]
     sampling: Sampling
     step_search: StepSearch
-    judge: Network
+    convergence: ConvergenceTest = ConvergenceTest()
+    judge: JudgeNetwork
     sensitivity: Sensitivity | None
     classification: Classification | None
 
@@ -71,7 +79,6 @@ class Verdicts(Settings):
 
 class Extended(Settings):
     dataset: str | None
-    seeds: Annotated[int, Field(ge=2)]
     invariance_weights: Annotated[list[Weight], Filled]
 
 
@@ -83,6 +90,7 @@ class Tune(Settings):
 class Study(Settings):
     study: Name
     datasets: Annotated[list[str], Filled]
+    seeds: Count
     device: Literal["auto", "cpu", "cuda"]
     verdicts: Verdicts
     extended: Extended

@@ -12,8 +12,15 @@ Files = dict[str, Path]
 
 
 def _samples(run: Experiment) -> Files:
-    real = run.pictured(["training"])
-    files: Files = {name: run.samples(name) for name in run.samplers + real}
+    names = [
+        *run.samplers,
+        *run.imported,
+        "gaussian",
+        "low_rank",
+        "gmm",
+        *run.pictured(["training"]),
+    ]
+    files = {name: run.samples(name) for name in names}
     if "cae1" in run.models and (first_layer := run.trained("cae1")):
         files["filters"] = first_layer
     return files
@@ -43,16 +50,14 @@ class Chapter(NamedTuple):
 
 CHAPTERS = {
     "claims": Chapter("claims"),
-    "seed_claims": Chapter("claims parzen", part="extended"),
     "lecture_claims": Chapter("claims", part="lecture"),
-    "method": Chapter("curves contractions models"),
-    "samples": Chapter("parzen steps quality", "sampling step_search samplers", _samples),
+    "method": Chapter("curves contractions weight_decays models"),
+    "samples": Chapter("parzen steps quality controls", "sampling step_search samplers", _samples),
     "tangents": Chapter("", "", _tangents),
-    "quality": Chapter("quality judges", "judge"),
-    "mixing": Chapter("traces arrivals mixing quality chains ranks", "sampling"),
+    "quality": Chapter("quality judges measures", "judge"),
+    "mixing": Chapter("traces convergence mixing quality chains ranks", "sampling"),
     "invariance": Chapter("sensitivity deformations", "sensitivity"),
     "classification": Chapter("classification", "classification"),
-    "seeds": Chapter("parzen quality sensitivity", part="extended"),
     "sweep": Chapter("sweep", "sensitivity", part="extended"),
     "features": Chapter("claims spectra features", "models features", _described, "lecture"),
     "tangent_classifier": Chapter(
@@ -81,7 +86,7 @@ def contents(plan: Plan, scope: str) -> list[Path]:
 def files(plan: Plan, scope: str, chapter: str) -> Files:
     """The results that a notebook may read, by the names that it knows them by."""
     tables = ["datasets", *CHAPTERS[chapter].tables.split()]
-    found = {table: plan.root / scope / "tables" / f"{table}.csv" for table in tables}
+    found = {table: plan.table(scope, table) for table in tables}
     for noise in plan.spiral_noises if "scores" in tables else ():
         found[f"spiral/{noise}"] = plan.spiral / "shown" / f"{noise}.safetensors"
     for run in _runs(plan, scope, chapter):
@@ -94,6 +99,7 @@ def settings(plan: Plan, scope: str, chapter: str) -> dict[str, Any]:
     keys, found = {"title", *CHAPTERS[chapter].settings.split()}, {}
     for run in _runs(plan, scope, chapter):
         own = found[run.dataset] = run.settings.model_dump(include=keys)
+        own["shows_examples"] = run.shows_examples
         if isinstance(run, LectureExperiment):
             own |= run.lesson.model_dump(include=keys)
         own |= {"verdicts": plan.study.verdicts} if "claims" in CHAPTERS[chapter].tables else {}
@@ -101,4 +107,10 @@ def settings(plan: Plan, scope: str, chapter: str) -> dict[str, Any]:
 
 
 def _runs(plan: Plan, scope: str, chapter: str) -> Sequence[Experiment]:
-    return plan.lecture if CHAPTERS[chapter].part == "lecture" else plan.scope(scope)
+    return (
+        plan.lecture
+        if CHAPTERS[chapter].part == "lecture"
+        else [plan.repeated]
+        if scope
+        else plan.paper
+    )

@@ -6,10 +6,11 @@ from difflib import get_close_matches
 from contractive.errors import UserError
 from contractive.settings.family import Family
 from contractive.settings.lecture import Lecture, Lesson
+from contractive.settings.sampling import SampleFile
 from contractive.settings.stacks import CAE, STACK
 from contractive.settings.study import Protocol
 
-CONTROLS = ["training", "kmeans", "gaussian"]
+CONTROLS = ["training", "kmeans", "gaussian", "low_rank", "gmm"]
 LINEAR_REFERENCES = ["pca", "local_pca"]
 RESERVED = {
     "study": {"published"},
@@ -19,6 +20,8 @@ RESERVED = {
         "logs",
         "report.html",
         "overlay.yaml",
+        "settings.json",
+        "samples.png",
         "extended",
         "tune",
     },
@@ -42,6 +45,12 @@ def check_protocol(protocol: Protocol, where: str) -> None:
     _check_models(models, where)
     check_free("samplers", protocol.samplers, where)
     for name, sampler in protocol.samplers.items():
+        if isinstance(sampler, SampleFile):
+            if name in models:
+                raise ConfigError(
+                    f"{where}samplers.{name}", "is a file, so cannot have a model's name"
+                )
+            continue
         chains = {chain for model in models.values() for chain in model.chains}
         check_known(f"{where}samplers.{name}.chain", [sampler.chain], chains)
         fitting = [other for other in models if sampler.chain in models[other].chains]
@@ -57,6 +66,10 @@ def check_protocol(protocol: Protocol, where: str) -> None:
         if not all(model.contraction for model in first_layers):
             raise ConfigError(
                 f"{where}contraction_search", "cannot scale a contraction of 0: set it to null"
+            )
+        if search.baseline in models and models[search.baseline].kind != "rbm":
+            raise ConfigError(
+                f"{where}contraction_search.baseline", "should be a model of kind rbm"
             )
     if sensitivity := protocol.sensitivity:
         check_known(f"{where}sensitivity.models", sensitivity.models, models)

@@ -20,6 +20,9 @@ def load(config: Tree) -> Study:
     check_protocol(_validate(Protocol, _expand(defaults, ""), ""), "")
     if isinstance(rest.get("definitions"), Mapping):
         rest["definitions"] = {name: define(config, name) for name in rest["definitions"]}
+    if isinstance(extended := rest.get("extended"), Mapping) and "seeds" in extended:
+        rest["extended"] = dict(extended)  # format 1 counted seeds here
+        rest.setdefault("seeds", rest["extended"].pop("seeds"))
     if isinstance(rest.get("lecture"), Mapping):
         rest["lecture"] = _expand(rest["lecture"], "lecture.")
     study = _validate(Study, rest, "", Protocol.model_fields)
@@ -37,7 +40,9 @@ def define(config: Tree, dataset: str, changes: Tree | None = None, where: str =
     where, own = where or f"definitions.{dataset}.", config["definitions"][dataset]
     if not isinstance(own, Mapping):
         raise ConfigError(where.rstrip("."), "should be a mapping")
-    defaults = {key: config.get(key) for key in Protocol.model_fields} | {"title": dataset}
+    defaults = {key: config[key] for key in Protocol.model_fields if key in config} | {
+        "title": dataset
+    }
     merged = merge(merge(defaults, own), changes or {})
     # What the top level removes stays removed, whatever the definition says of it.
     for section in ("models", "samplers"):

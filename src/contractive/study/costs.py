@@ -11,7 +11,7 @@ from contractive.study.lecture import LectureExperiment
 
 _PRODUCTS_PER_SECOND = 30e9  # multiply-adds of one thread; a run corrects this by its own pace
 _STEP_SECONDS = 4e-4  # of an update or of a chain's step, beyond its products
-_FLAT_SECONDS = {"chapter": 4, "report": 3, "denoise_spiral": 30, "judge_claims": 0.5}
+_FLAT_SECONDS = {"chapter": 4, "report": 3, "denoise_spiral": 15, "judge_claims": 0.5}
 _SHAPES = {
     "mnist": (50_000, 784),
     "silhouettes": (4_100, 784),
@@ -37,6 +37,10 @@ def seconds(rule: str, run: Experiment | None, keys: Mapping[str, str]) -> float
     def layers(model: str) -> list[int]:
         return [a * b for a, b in pairwise([width, *run.units(model)])] or [100 * width]
 
+    def chain(sampler: str) -> float:
+        own = run.sampler(sampler)
+        return (3.5 if own.chain == "jacobian" else 2) * sum(layers(own.model))
+
     def training(model: str) -> float:
         own = settings.models[model]
         return loop(own.updates, own.batch_size, own.products * layers(model)[-1])
@@ -44,14 +48,23 @@ def seconds(rule: str, run: Experiment | None, keys: Mapping[str, str]) -> float
     match rule:
         case "train":
             return training(name)
-        case "choose_contraction" if search := settings.contraction_search:
+        case "choose_regulariser" if search := settings.contraction_search:
             return len(search.shares) * loop(search.updates, 200, 5 * sum(layers(search.model)))
-        case "choose_step" | "sample":
-            return loop(steps, 20, 4 * sum(layers(run.sampler(name).model)))
-        case "score" | "sample_quality" | "control":
-            return loop(1, samples, (7 if run.other_samples(name) else 1) * held_out * width)
-        case "train_judge":
-            return loop(settings.judge.updates, settings.judge.batch_size, 3 * 256 * width)
+        case "choose_step":
+            return loop(2 * samples / 24, 24 * (settings.step_search.fine + 2), chain(name))
+        case "sample":
+            return loop(steps, 1, chain(name)) + loop(settings.sampling.burn_in, 40, chain(name))
+        case "other_chains":
+            return loop(steps, 1, chain(name)) + loop(steps / 9, 100, chain(name))
+        case "converge":
+            return loop(settings.convergence.steps, 3 * settings.convergence.chains, chain(name))
+        case "score" | "sample_quality":
+            sets = settings.sampling.chains + 2 if run.other_samples(name) else 1
+            return loop(1, samples, (sets + (rule != "score")) * held_out * width)
+        case "control" if name in {"kmeans", "low_rank", "gmm"}:
+            return loop(1, samples, 7 * held_out * width)
+        case "train_judge" | "try_measures":
+            return loop(settings.judge.updates, settings.judge.batch_size, 2000 * width)
         case "sensitivity" if own := settings.sensitivity:
             weights = sum(sum(layers(model)) for model in own.models)
             return loop(1, 3 * count, weights) + loop(5 * own.probe.updates, 256, 30_000)
@@ -80,10 +93,10 @@ def check_memory(rule: str, run: Experiment, keys: Mapping[str, str], available:
     """Refuse a job whose largest arrays alone exceed the `available` bytes."""
     settings, (count, width) = run.settings, _shape(run) or (100, 2)  # users' data is no smaller
     sampling, sizes = settings.sampling, {}
-    if rule in {"sample", "choose_step", "control"}:
+    if rule in {"sample", "other_chains", "choose_step", "control"}:
         sizes["sampling.samples"] = sampling.samples * (sampling.chains + 2) * width
         sizes["sampling.many_chains"] = 8 * sampling.many_chains * width
-    elif rule == "choose_contraction" and (search := settings.contraction_search):
+    elif rule == "choose_regulariser" and (search := settings.contraction_search):
         sizes["contraction_search.samples"] = search.samples * search.fine * width
     elif rule == "train_judge":
         sizes["judge.units"] = 4 * sum(a * b for a, b in pairwise([width, *settings.judge.units]))

@@ -6,18 +6,29 @@ from typing import Any
 
 from contractive.data.sources import TFD_FILE, candidates, first_file
 from contractive.settings.family import Family, Layered
-from contractive.settings.sampling import Sampler, StepSearch
+from contractive.settings.sampling import SampleFile, Sampler, StepSearch
 from contractive.settings.stacks import SEARCHED_CHAINS
 from contractive.settings.study import Definition
 from contractive.study.checks import CONTROLS
 
 Parts = list[tuple[dict[str, Any], Path]]
+_REAL = {"training", "held_out", "kmeans"}  # a centre may be one example
+_FIRST_SEED_ONLY = {
+    "datasets",
+    "judges",
+    "measures",
+    "contractions",
+    "weight_decays",
+    "curves",
+    "models",
+    "traces",
+}
 
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
     root: Path
-    variant: str  # the folders between the study's and the data set's, such as `tune/cae2_1.0/`
+    variant: str  # the folders between the study's and the data set's, such as `seed-1/`
     dataset: str
     settings: Definition
     labels: dict[str, Any] = field(default_factory=dict)  # what sets a variant apart, in tables
@@ -35,6 +46,10 @@ class Experiment:
     @property
     def data(self) -> Path:
         return self.base.folder / "data.safetensors"
+
+    @property
+    def judge(self) -> Path:
+        return self.base.folder / "judge.safetensors"
 
     @property
     def reader(self) -> str:
@@ -55,10 +70,17 @@ class Experiment:
         families = [self.settings.models[name] for name in models]
         return sorted({own.module(function) for own in families for function in functions})
 
-    def contraction(self, model: str) -> Path | None:
-        """The search whose result scales this model's λ, if there is one."""
-        searched = self.settings.contraction_search and self.settings.models[model].kind == "cae"
-        return self.base.part("contractions") if searched else None
+    def piloted(self, key: str) -> dict[str, Family]:
+        """The stack whose pilot runs choose this setting, if any do. Zero cannot be scaled."""
+        if not (search := self.settings.contraction_search):
+            return {}
+        stack = self.lineage(search.model if key == "contraction" else search.baseline)
+        return stack if stack and getattr(next(iter(stack.values())), key) else {}
+
+    def pilots(self, model: str) -> Path | None:
+        """The search whose result scales this model's λ or weight decay, if there is one."""
+        key = {"cae": "contraction", "rbm": "weight_decay"}.get(self.settings.models[model].kind)
+        return self.base.part(f"{key}s") if key and self.piloted(key) else None
 
     def trained(self, model: str | None) -> Path | None:
         """Where `model` is trained: in the first experiment that trains it the same way."""
@@ -85,40 +107,71 @@ class Experiment:
 
     def sampler(self, name: str) -> Sampler:
         """A sampler of the config, or the own chain of the model of that name."""
-        named = self.settings.samplers.get(name)
-        return named or Sampler(model=name, chain=self.settings.models[name].chains[0])
+        if isinstance(named := self.settings.samplers.get(name), Sampler):
+            return named
+        return Sampler(model=name, chain=self.settings.models[name].chains[0])
+
+    @property
+    def chain_length(self) -> dict[str, int]:
+        return self.settings.sampling.model_dump(include={"samples", "burn_in"})
 
     def search(self, sampler: str) -> StepSearch:
         own = self.sampler(sampler).model_dump(include={"max_strays"}, exclude_none=True)
         return self.settings.step_search.model_copy(update=own)
 
     def steps(self, sampler: str) -> Path | None:
-        """The step-size search, for the samplers whose training does not fix their step."""
-        free = sampler not in CONTROLS and self.sampler(sampler).chain in SEARCHED_CHAINS
-        return self.part("steps", sampler) if free else None
+        """The step-size search, for the chains whose training does not fix their step."""
+        ours = sampler in self.samplers or sampler in self.settings.models
+        searched = ours and self.sampler(sampler).chain in SEARCHED_CHAINS
+        return self.part("steps", sampler) if searched else None
 
     def samples(self, sampler: str) -> Path:
-        return self.folder / "samples" / f"{sampler}.npy"
+        private = sampler in _REAL and not self.shows_examples
+        return self.folder / ("real" if private else "samples") / f"{sampler}.npy"
+
+    def pooled(self, sampler: str) -> Path | None:
+        return (
+            self.folder / "chains/pooled" / f"{sampler}.npy" if sampler in self.samplers else None
+        )
 
     def other_samples(self, sampler: str) -> Path | None:
-        drawn = sampler in self.settings.samplers
+        drawn = sampler in self.samplers and self.is_first_seed
         return self.folder / "chains" / f"{sampler}.safetensors" if drawn else None
 
+    @property
+    def is_first_seed(self) -> bool:
+        """What is only for illustration is made for this one alone."""
+        return self.settings.seed == self.base.settings.seed
+
+    @property
+    def shows_examples(self) -> bool:
+        """Whether the report, and samples/, may hold real examples. The faces are of real people."""
+        data = self.settings.data
+        wanted = data.reader != "own" if data.show is None else data.show
+        return wanted and data.reader not in {"fer2013", "tfd"}
+
     def pictured(self, names: list[str]) -> list[str]:
-        """These files of real examples, unless they show people: no notebook gets those."""
-        return [] if self.settings.data.reader in {"fer2013", "tfd"} else names
+        """These files of real examples, if they may be shown. No notebook gets any others."""
+        return names if self.shows_examples else []
 
     def part(self, table: str, name: str = "all") -> Path:
         return self.folder / "parts" / table / f"{name}.csv"
 
     @property
     def samplers(self) -> list[str]:
-        return sorted(self.settings.samplers)
+        """The names of its own chains."""
+        return sorted(self.settings.samplers.keys() - self.imported.keys())
+
+    @property
+    def imported(self) -> dict[str, Path]:
+        """Other generators' files of samples, by name."""
+        entries = sorted(self.settings.samplers.items())
+        return {name: own.samples for name, own in entries if isinstance(own, SampleFile)}
 
     @property
     def models(self) -> list[str]:
         """The models that some result needs."""
-        used = [sampler.model for sampler in self.settings.samplers.values()]
+        used = [self.sampler(name).model for name in self.samplers]
         for section in (self.settings.sensitivity, self.settings.classification):
             used += section.models if section else []
         return sorted({name for model in used for name in self.lineage(model)})
@@ -126,28 +179,44 @@ class Experiment:
     def parts(self, table: str) -> Parts:
         """This experiment's files of rows for `table`, each with its labels."""
         settings, labels = self.settings, {"dataset": self.dataset} | self.labels
+        scored = [*self.samplers, *CONTROLS, *(self.imported if self.is_first_seed else ())]
+        searched = [name for name in self.samplers if self.steps(name)]
+        if table in _FIRST_SEED_ONLY and not self.is_first_seed:
+            return []
         match table:
-            case "datasets" | "judges":
+            case "datasets" | "judges" | "measures":
                 return [(labels, self.base.part(table))]
-            case "contractions":
-                return [(labels, self.base.part(table))] if settings.contraction_search else []
+            case "contractions" | "weight_decays":
+                return [(labels, self.part(table))] if self.piloted(table[:-1]) else []
             case "sensitivity" | "deformations":
                 return [(labels, self.part(table))] if settings.sensitivity else []
+            case "controls":
+                return [
+                    (labels | {"sampler": name}, self.part("controls/samples", name))
+                    for name in ("low_rank", "gmm")
+                ]
             case "curves" | "models":
                 column, names = "model", self.models
             case "classification":
                 tuned = settings.classification
                 column, names = "model", ["linear", "mlp", *tuned.models] if tuned else []
             case "parzen" | "chains":
-                column, names = "sampler", [*self.samplers, *CONTROLS]
+                column, names = "sampler", scored
             case "quality":
-                column, names = "sampler", [*self.samplers, *CONTROLS, "held_out"]
+                column, names = "sampler", [*scored, "held_out"]
             case "steps":
-                column, names = "sampler", [name for name in self.samplers if self.steps(name)]
+                column, names = "sampler", searched
+            case "traces":
+                column, names = "sampler", [n for n in searched if n in {"cae2", "cae2_isotropic"}]
             case "ranks":
-                column = "sampler"
-                names = [name for name in self.samplers if self.sampler(name).chain == "jacobian"]
-            case "mixing" | "traces" | "arrivals":
+                column, names = (
+                    "sampler",
+                    [n for n in searched if self.sampler(n).chain == "jacobian"],
+                )
+                names = [name for name in names if self.is_first_seed or name == "cae2"]
+            case "convergence":
+                column, names = "sampler", [name for name in self.samplers if name == "cae2"]
+            case "mixing":
                 column, names = "sampler", self.samplers
             case _:
                 return []

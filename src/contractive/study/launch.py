@@ -15,11 +15,12 @@ from typing import Any
 
 import yaml
 
+from contractive.data.own.summary import what_was_read
 from contractive.errors import UserError
 from contractive.jobs.files import atomic
 from contractive.study import overlays
 from contractive.study.checks import RESERVED
-from contractive.study.config import merge
+from contractive.study.config import Tree, merge
 from contractive.study.plan import Plan
 
 
@@ -37,19 +38,22 @@ class Launch:
         overlay: Path | None = None,
         name: str | None = None,
         assignments: Sequence[str] = (),
+        reading: Tree | None = None,
     ) -> "Launch":
         """Everything is checked here, so that a fault gives its message alone and leaves no folder."""
         defaults = overlays.read(*overlays.DEFAULTS)
         files = [*[overlays.DEMO] * demo, *filter(None, [overlay])]
         typed = overlays.parse(assignments)
         changes = merge(overlays.read(*files[demo:]), typed)
+        if (reading := reading or {}) and not data:
+            raise UserError("--label and --ignore go with --data")
         if data:
             dataset = _stem(data)
             if dataset.lower() in {*defaults["definitions"], *RESERVED["definitions"]}:
                 dataset += "-data"
             own = {
                 "title": data.absolute().name,
-                "data": {"reader": "own", "path": _relative(data)},
+                "data": {"reader": "own", "path": _relative(data), **reading},
             }
             changes = merge({"definitions": {dataset: own}}, changes) | {"datasets": [dataset]}
             typed = merge({"definitions": {dataset: own}}, typed) | {"datasets": [dataset]}
@@ -60,10 +64,14 @@ class Launch:
             "overlay": overlay and _relative(overlay),
         }
         changes["study"] = _name(owner, name or changes.get("study"), data or overlay)
-        plan = Plan(merge(merge(defaults, overlays.read(*files[:demo])), changes))
+        plan = Plan(
+            merge(merge(defaults, overlays.read(*files[:demo])), changes)
+            | overlays.implied(files, typed)
+        )
         for run in plan.paper:
-            if run.settings.data.reader == "own" and not run.data.exists():
-                import_module(run.reader).read(run.settings.data)
+            if run.settings.data.reader == "own":
+                found = import_module(run.reader).check(run.settings.data)
+                print(f"{run.settings.title}: {what_was_read(found)}", file=sys.stderr)
         return cls(plan, owner, changes)
 
     def claim_folder(self) -> None:

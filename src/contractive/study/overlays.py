@@ -39,11 +39,33 @@ def parse(assignments: Sequence[str]) -> dict[str, Any]:
     return changes
 
 
-def refuse_slips(files: Sequence[Path], typed: Tree) -> None:
-    """Refuse a change that would do nothing. `typed` is what the command line sets."""
+def _layers(files: Sequence[Path], typed: Tree) -> tuple[Tree, Tree, Tree]:
+    """The packaged config, the user's own changes, and the whole."""
     defaults, files = read(*DEFAULTS), [path for path in files if path.resolve() not in DEFAULTS]
     changes = merge(read(*(path for path in files if path.resolve() != DEMO)), typed)
-    config = merge(merge(defaults, read(*files)), typed)
+    return defaults, changes, merge(merge(defaults, read(*files)), typed)
+
+
+def implied(files: Sequence[Path], typed: Tree) -> dict[str, Any]:
+    """The number of seeds, where the user's changes give none but have another default."""
+    _, changes, config = _layers(files, typed)
+    if "seeds" in changes:
+        return {}
+    if isinstance(seeds := _at(changes, ("extended", "seeds")), int):  # format 1 counted them here
+        return {"seeds": seeds}
+    names = changes.get("datasets")
+    places = (
+        [("definitions", str(name), "data", "reader") for name in names]
+        if isinstance(names, list)
+        else []
+    )
+    own = places and all(_at(config, place) in ("own", _ABSENT) for place in places)
+    return {"seeds": 1} if own else {}
+
+
+def refuse_slips(files: Sequence[Path], typed: Tree) -> None:
+    """Refuse a change that would do nothing. `typed` is what the command line sets."""
+    defaults, changes, config = _layers(files, typed)
     _refuse_mistyped_names(defaults, changes)
     listed = config["datasets"] if isinstance(config["datasets"], list) else []
     others = [_at(config, (target, "dataset")) for target in ("extended", "tune")]
@@ -79,7 +101,8 @@ def _refuse_mistyped_names(defaults: Tree, changes: Tree) -> None:
                 other
                 for tree in trees
                 for other, entry in tree.items()
-                if isinstance(entry, Mapping) and {needed[section], "like"} & entry.keys()
+                if isinstance(entry, Mapping)
+                and {needed[section], "like", "samples"} & entry.keys()
             }
             if name not in whole and (close := hint(name, whole)):
                 raise ConfigError(".".join(path[: depth + 2]), f"unknown name{close}")

@@ -11,7 +11,19 @@ from contractive.study.config import define, load, merge, nest
 from contractive.study.experiment import Experiment, Parts
 from contractive.study.lecture import LectureExperiment
 
-_EVIDENCE = ["datasets", "arrivals", "chains", "mixing", "sensitivity", "classification", "ranks"]
+AVERAGED = ["parzen", "sensitivity", "classification"]
+_EVIDENCE = [
+    "datasets",
+    "judges",
+    "convergence",
+    "chains",
+    "quality",
+    "mixing",
+    "sensitivity",
+    "deformations",
+    "classification",
+    "ranks",
+]
 _LECTURE_EVIDENCE = ["features", "paired", "expansions", "scores", "langevin"]
 
 
@@ -26,7 +38,9 @@ class Plan:
         self.paper = [self._base(name) for name in self.study.datasets]
         self.repeated = self._base(self.study.extended.dataset)
         self.tuned = self._base(self.study.tune.dataset)
-        self.seeds = list(self._seeds())
+        self.repeats = {
+            run: list(self._seeds(run)) for run in dict.fromkeys([*self.paper, self.repeated])
+        }
         self.sweep = list(self._sweep())
         self.trials = list(self._trials())
         self.lecture = list(self._lecture())
@@ -34,7 +48,14 @@ class Plan:
 
     def scope(self, scope: str) -> list[Experiment]:
         """The experiments in the tables of the paper (no scope), or of `extended/`."""
-        return [self.repeated, *self.seeds, *self.lecture] if scope else self.paper
+        firsts = [self.repeated] if scope else self.paper
+        runs = [run for first in firsts for run in (first, *self.repeats[first])]
+        return [*runs, *(self.lecture if scope else ())]
+
+    def table(self, scope: str, name: str) -> Path:
+        """The table that has each seed's rows."""
+        folder = "seeds" if name in AVERAGED and not scope else ""
+        return self.root / scope / "tables" / folder / f"{name}.csv"
 
     def parts(self, scope: str, table: str) -> Parts:
         """The files of rows that make up a table of this scope, each with its labels."""
@@ -46,7 +67,7 @@ class Plan:
                 for noise in self.spiral_noises
             ]
         return [
-            (labels | {"seed": run.settings.seed} if scope else labels, path)
+            (labels | {"seed": run.settings.seed}, path)
             for run in self.scope(scope)
             for labels, path in run.parts(table)
         ]
@@ -54,15 +75,24 @@ class Plan:
     def evidence(self, scope: str) -> dict[str, Path]:
         """The tables that the verdicts rest on."""
         names = _EVIDENCE + (_LECTURE_EVIDENCE if scope and self.lecture else [])
-        return {name: self.root / scope / "tables" / f"{name}.csv" for name in names}
+        return {name: self.table(scope, name) for name in names}
+
+    def illustrated(self, scope: str) -> dict[str, Path]:
+        runs = [self.repeated, *(self.lecture if scope else ())]
+        shown = ["cae1", "cae2", "cae2_calibrated", "dae_walkback", "dbn2"]
+        return {name: run.samples(name) for name in shown for run in runs if name in run.samplers}
 
     @property
-    def illustrated(self) -> dict[str, Path]:
-        runs, shown = (
-            [self.repeated, *self.lecture],
-            ["cae2", "cae2_calibrated", "dae_walkback", "dbn2"],
-        )
-        return {name: run.samples(name) for name in shown for run in runs if name in run.samplers}
+    def subject(self) -> str:
+        """What a report on users' own data names in its title."""
+        own = all(run.settings.data.reader == "own" for run in self.paper)
+        return ", ".join(run.settings.title for run in self.paper) if own else ""
+
+    @property
+    def stray_limits(self) -> dict[str, float]:
+        """Of each sampler that `tune` has trials of."""
+        names = [run.labels["sampler"] for run in self.trials]
+        return {name: self.tuned.search(name).max_strays for name in names}
 
     @property
     def spiral(self) -> Path:
@@ -76,10 +106,9 @@ class Plan:
     def _base(self, dataset: str | None) -> Experiment:
         return self.experiments["", dataset or self.study.datasets[0]]
 
-    def _seeds(self) -> Iterator[Experiment]:
-        first = self.repeated.settings.seed
-        for seed in range(first + 1, first + self.study.extended.seeds):
-            yield self._vary(self.repeated, f"extended/seed-{seed}", {"seed": seed}, {})
+    def _seeds(self, first: Experiment) -> Iterator[Experiment]:
+        for seed in range(first.settings.seed + 1, first.settings.seed + self.study.seeds):
+            yield self._vary(first, f"seed-{seed}", {"seed": seed}, {})
 
     def _sweep(self) -> Iterator[Experiment]:
         settings = self.repeated.settings

@@ -27,6 +27,12 @@ def read(settings: Data) -> Dataset:
     )
 
 
+def check(settings: Data) -> Description:
+    """What `read` would find, or the fault that would stop it."""
+    raw = _read_files(settings)
+    return _plan(raw, *describe(raw), settings)[0]
+
+
 def inspect(settings: Data) -> Description:
     """What `read` would find. Data that is readable, but too small for a study, gets a note."""
     raw = _read_files(settings)

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from contractive.evaluation.claims.verdicts import Finding, Interval, Verdict, all_of
+from contractive.evaluation.claims.verdicts import Finding, Interval, Verdict, agreed, all_of
 from contractive.report.names import display_name
 from contractive.settings.study import Verdicts
 
@@ -16,7 +16,7 @@ Pairs = list[tuple[str, str]]
 
 
 class NotRunError(Exception):
-    """The study lacks a result that the claim needs."""
+    """The study lacks a result that the claim needs, or the claim does not apply."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,19 @@ class Evidence:
                 )
         return rows if "seed" in rows else rows.assign(seed=0)
 
+    def chains(self, table: str, column: str, sampler: str, **wanted: object) -> pd.Series:
+        """A measure of each seed's chain of Table 1 or, with one seed, of all its single chains."""
+        wanted = wanted or {"protocol": "one chain"}
+        rows = self.rows(table, sampler=sampler, **wanted)
+        rows = rows[rows["chain"] == 0] if rows["seed"].nunique() > 1 else rows
+        return rows.set_index(["seed", "chain"])[column]
+
+    def parzen(self, sampler: str) -> pd.Series:
+        return self.chains("chains", "log_likelihood", sampler)
+
+    def distance(self, sampler: str) -> pd.Series:
+        return self.chains("quality", "frechet", sampler)
+
     def mean(self, values: pd.Series, units: str) -> Interval:
         return Interval.over(values, units, self.rules.confidence)
 
@@ -48,9 +61,17 @@ class Evidence:
             gap_name(a, b): self.mean((measure(a) - measure(b)).dropna(), units) for a, b in pairs
         }
 
-    def parzen(self, sampler: str) -> pd.Series:
-        rows = self.rows("chains", sampler=sampler, protocol="one chain")
-        return rows.set_index(["seed", "chain"])["log_likelihood"]
+    def no_better_than_gaussian(self, *samplers: str) -> list[str]:
+        """Those whose chain of Table 1 fails, on any seed, to beat the Gaussian's mean distance."""
+        gaussian = self.distance("gaussian")
+        return [name for name in samplers if (self.distance(name) - gaussian).max() >= 0]
+
+    def on_samples(self, found: Finding, *samplers: str) -> Finding:
+        """A finding about these samplers, which names any that a Gaussian beats."""
+        if failing := ", ".join(map(display_name, self.no_better_than_gaussian(*samplers))):
+            note = f" Not always nearer to the data than a Gaussian is: {failing}."
+            return found._replace(evidence=found.evidence + note)
+        return found
 
 
 Test = Callable[[Evidence], Finding]
@@ -66,15 +87,27 @@ def finding(
     """Whether every interval lies between `low` and `high`: by default, whether each is positive."""
     listed = "; ".join(f"{name} = {interval}" for name, interval in intervals.items())
     verdict = all_of(interval.within(low, high) for interval in intervals.values())
-    return Finding(verdict, f"{quantity}: {listed} ({next(iter(intervals.values())).units}).")
+    fewest = min(intervals.values(), key=lambda interval: interval.seeds)
+    return Finding(verdict, f"{quantity}: {listed} ({fewest.units}).", fewest.seeds)
+
+
+def joined(
+    findings: list[Finding], rule: Callable[[Iterable[Verdict]], Verdict] = agreed
+) -> Finding:
+    verdicts, texts, seeds = zip(*findings, strict=True)
+    return Finding(rule(verdicts), " ".join(texts), min(seeds))
 
 
 def verdict_rows(
     test: Test, tables: Tables, datasets: Iterable[str], rules: Verdicts
 ) -> Iterator[dict[str, Any]]:
+    facts = tables["datasets"]
+    stand_ins = set(facts.loc[facts["reader"] == "fer2013", "dataset"])
     for dataset in dict.fromkeys(datasets):
         try:
-            found = test(Evidence(tables, dataset, rules))
+            verdict, text, seeds = test(Evidence(tables, dataset, rules))
+            text = "Provisional, from one training seed. " * (seeds == 1) + text
+            text += " These faces only stand in for TFD's." * (dataset in stand_ins)
         except NotRunError as missing:
-            found = Finding(Verdict.NOT_TESTED, str(missing))
-        yield {"dataset": dataset, **found._asdict()}
+            verdict, text, seeds = Verdict.NOT_TESTED, str(missing), 0
+        yield {"dataset": dataset, "verdict": verdict, "evidence": text, "seeds": seeds}

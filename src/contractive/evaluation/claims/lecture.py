@@ -26,13 +26,13 @@ _CONTRACTIVE = ("cae1", "caeh1")
 def _feature(evidence: Evidence, column: str, model: str) -> pd.Series:
     rows = evidence.rows("features", model=model).set_index(["seed", "point"])
     if column not in rows:
-        raise NotRunError("The rows are not images.")
+        raise NotRunError("The examples are not images.")
     return rows[column]
 
 
 def saturates(evidence: Evidence) -> Finding:
     shares = {
-        display_name(model): evidence.mean(_feature(evidence, "saturated", model), "test rows")
+        display_name(model): evidence.mean(_feature(evidence, "saturated", model), "test examples")
         for model in _CONTRACTIVE
     }
     return finding("Saturated share, claimed to be over a half", shares, 0.5)
@@ -40,13 +40,13 @@ def saturates(evidence: Evidence) -> Finding:
 
 def few_directions(evidence: Evidence) -> Finding:
     pairs = [(other, model) for model in _CONTRACTIVE for other in ("plain", "pca")]
-    gaps = evidence.gaps(partial(_feature, evidence, "dimension"), pairs, "test rows")
+    gaps = evidence.gaps(partial(_feature, evidence, "dimension"), pairs, "test examples")
     return finding("Effective dimension", gaps)
 
 
 def beats_local_pca(evidence: Evidence) -> Finding:
     pairs = [(model, "local_pca") for model in _CONTRACTIVE]
-    gaps = evidence.gaps(partial(_feature, evidence, "captured"), pairs, "test rows")
+    gaps = evidence.gaps(partial(_feature, evidence, "captured"), pairs, "test examples")
     return finding("Share of a small deformation along the tangents", gaps)
 
 
@@ -79,7 +79,7 @@ def _least_noise(rows: pd.DataFrame, unit: str) -> pd.DataFrame:
 
 def noise_contracts(evidence: Evidence) -> Finding:
     rows = _least_noise(evidence.rows("expansions", corruption="gaussian"), "point")
-    ratio = {"ratio": evidence.mean(rows["added"] / rows["penalty"], "test rows")}
+    ratio = {"ratio": evidence.mean(rows["added"] / rows["penalty"], "test examples")}
     slack = evidence.rules.approximately
     quantity = f"Added error over the penalty, claimed to be within {slack:.0%} of one"
     return finding(quantity, ratio, 1 - slack, 1 + slack)
@@ -114,12 +114,15 @@ def langevin_crawls(evidence: Evidence) -> Finding:
 def chain_samples(evidence: Evidence) -> Finding:
     (gaussian, *_) = evidence.parzen("gaussian")
     gap = evidence.mean(evidence.parzen("dae_walkback") - gaussian, "chains")
-    return finding("Parzen", {gap_name("dae_walkback", "gaussian"): gap})
+    return evidence.on_samples(
+        finding("Parzen", {gap_name("dae_walkback", "gaussian"): gap}), "dae_walkback"
+    )
 
 
 def walkback_helps(evidence: Evidence) -> Finding:
-    return finding(
-        "Parzen", evidence.gaps(evidence.parzen, [("dae_walkback", "dae_chain")], "chains")
+    pair = "dae_walkback", "dae_chain"
+    return evidence.on_samples(
+        finding("Parzen", evidence.gaps(evidence.parzen, [pair], "chains")), *pair
     )
 
 

@@ -1,4 +1,4 @@
-"""From paired differences to a verdict, by rules that were fixed before any result."""
+"""From paired differences to a verdict."""
 
 from collections.abc import Iterable
 from enum import StrEnum
@@ -20,15 +20,17 @@ class Verdict(StrEnum):
 class Finding(NamedTuple):
     verdict: Verdict
     evidence: str
+    seeds: int  # the training seeds that it rests on
 
 
 class Interval(NamedTuple):
-    """Student's interval for a mean over some `units`, such as chains."""
+    """Student's interval for a mean over training seeds or, with one seed, over other `units`."""
 
     mean: float
     low: float
     high: float
     units: str
+    seeds: int = 1
 
     @classmethod
     def around(cls, estimate: Estimate, units: str, confidence: float) -> "Interval":
@@ -40,9 +42,9 @@ class Interval(NamedTuple):
     def over(cls, values: pd.Series, units: str, confidence: float) -> "Interval":
         """Over the training seeds in the index if there are several, and else over the values."""
         by_seed = values.groupby("seed").mean()
-        if len(by_seed) > 1:
-            return cls.around(Estimate.of(by_seed), "seeds", confidence)
-        return cls.around(Estimate.of(values), f"{units}, one seed", confidence)
+        if len(by_seed) == 1:
+            return cls.around(Estimate.of(values), units, confidence)
+        return cls.around(Estimate.of(by_seed), "seeds", confidence)._replace(seeds=len(by_seed))
 
     def within(self, low: float, high: float) -> Verdict:
         if low < self.low and self.high < high:
@@ -53,9 +55,7 @@ class Interval(NamedTuple):
 
     def __str__(self) -> str:
         size = max(abs(self.low), abs(self.high))
-        digits = (
-            0 if size >= 100 else 1 if size >= 10 else 2 if size >= 1 else 3 if size >= 0.1 else 4
-        )
+        digits = sum(size < bound for bound in (100, 10, 1, 0.1))
         mean, low, high = (
             f"{value:.{digits}f}".replace("-", "−") for value in (self.mean, self.low, self.high)
         )
@@ -66,3 +66,9 @@ def all_of(verdicts: Iterable[Verdict]) -> Verdict:
     """A claim of several parts falls with any one of them, and stands only with them all."""
     order = [Verdict.CONTRADICTED, Verdict.INCONCLUSIVE, Verdict.SUPPORTED]
     return min(verdicts, key=order.index)
+
+
+def agreed(verdicts: Iterable[Verdict]) -> Verdict:
+    """Several measures of one thing decide it only if they all say the same."""
+    first, *others = set(verdicts)
+    return Verdict.INCONCLUSIVE if others else first

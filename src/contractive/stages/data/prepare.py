@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import ImportString
 
+from contractive.data.own.summary import what_was_read
 from contractive.data.scaling import fit_contrast, normalise_contrast
 from contractive.data.sources import DataError
 from contractive.errors import UserError
@@ -46,6 +47,7 @@ def prepare(
         "repeats": description.repeats,
         "reader": settings.reader,
         "faces": description.faces,
+        "what_was_read": what_was_read(description),
         "labelled": prepared.train_labels is not None,
     }
     write_rows(summary, [row])

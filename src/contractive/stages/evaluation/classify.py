@@ -9,8 +9,9 @@ import torch
 
 from contractive.data.dataset import FOLDS, Role, stratified_folds
 from contractive.jobs.job import Job
-from contractive.models.classifier import Classifier, Labelled, fit
+from contractive.models.classifier import Classifier, fit
 from contractive.models.file import Model
+from contractive.models.labelled import Labelled
 from contractive.numerics.random import random_generator
 from contractive.settings.study import Classification
 from contractive.settings.training import Network

@@ -1,42 +1,43 @@
-"""Figure 3, and how many steps each chain from noise takes to reach the data-started chains."""
+"""How many steps chains from noise take to be distributed as the long run is."""
 
+from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 
-import numpy as np
-from safetensors.numpy import load_file
-
-from contractive.evaluation.convergence import band, steps_to_band
+from contractive.evaluation.convergence import convergence
 from contractive.jobs.job import Job
-from contractive.stages.helpers.tables import write_rows
+from contractive.models.file import Model
+from contractive.numerics.random import random_generator
+from contractive.settings.sampling import (
+    ConvergenceTest,
+)
+from contractive.stages.helpers.judging import load_judge
+from contractive.stages.helpers.loading import Examples
+from contractive.stages.helpers.tables import (
+    chosen_step_size,
+    write_rows,
+)
 
 
-def converge(job: Job, *, trace: Path, arrivals: Path, errors: Path) -> None:
-    measured = load_file(errors)
-    low, high = band(measured["settled"])
-    write_rows(
-        trace,
-        [
-            {
-                "start": start,
-                "step": step,
-                "first_chain": float(at[0]),
-                "median": float(np.median(at)),
-            }
-            for start in ("noise", "data")
-            for step, at in enumerate(measured[start].T, 1)
-        ],
+def converge(
+    job: Job,
+    *,
+    data: Path,
+    judge: Path,
+    trained: Path,
+    steps: Path | None = None,
+    table: Path,
+    chain: str,
+    settings: ConvergenceTest,
+    seed: int,
+) -> None:
+    examples, model = Examples(data, job.device), Model.load(trained, job.device)
+    generator = random_generator(seed, "convergence", job.device)
+    step_size = chosen_step_size(steps) or model.step_size
+    start = partial(model.start, chain, step_size=step_size, generator=generator)
+    found = convergence(
+        start, load_judge(judge, examples).describe, examples["valid"], settings, generator
     )
-    followed = measured["noise"].shape[1]
-    write_rows(
-        arrivals,
-        [
-            {
-                "chain": chain,
-                "steps": steps,
-                "followed": followed,
-                "band_low": low,
-                "band_high": high,
-            }
-            for chain, steps in enumerate(steps_to_band(measured["noise"], low, high).tolist())
-        ],
-    )
+    summary = asdict(found) | {"converged_at": found.steps, "chains": settings.chains}
+    del summary["curve"]
+    write_rows(table, [{"step": n, "distance": own, **summary} for n, own in found.curve.items()])

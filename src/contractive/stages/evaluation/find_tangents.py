@@ -4,24 +4,21 @@ from pathlib import Path
 
 from safetensors.torch import save_file
 
-from contractive.data.dataset import Description
 from contractive.evaluation.tangents import tangents
 from contractive.jobs.job import Job
 from contractive.models.file import Model
 from contractive.numerics.random import random_generator, subsample
-from contractive.stages.helpers.loading import Examples, load_chains
+from contractive.stages.helpers.loading import Examples, load_samples
 
 _POINTS, _TANGENTS = 4, 15
 
 
-def find_tangents(job: Job, *, found: Path, data: Path, trained: Path, samples: Path) -> None:
-    """At test examples or, where those are photographs of people, at `samples`."""
-    if Description.load(data).faces:
-        (examples,) = load_chains(samples, None, job.device)["one chain"]
-    else:
-        examples = Examples(data, job.device)["test"]
-    points = subsample(examples, _POINTS)
-    stack = Model.load(trained, job.device).network
+def find_tangents(
+    job: Job, *, data: Path, trained: Path, samples: Path | None = None, found: Path
+) -> None:
+    """At test examples or, where those may not be shown, at the chain's `samples`."""
+    source = load_samples(samples, job.device) if samples else Examples(data, job.device)["test"]
+    points, stack = subsample(source, _POINTS), Model.load(trained, job.device).network
     directions, values = tangents(
         stack, points, _TANGENTS, random_generator(0, "tangents", job.device)
     )

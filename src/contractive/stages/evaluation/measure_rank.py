@@ -1,26 +1,31 @@
-"""The numerical rank of JJᵀ along a chain, which the ergodicity theorem needs to be full."""
+"""The numerical rank of J along a chain. The ergodicity theorem needs it to be the number of units."""
 
 from pathlib import Path
 
 import torch
 
-from contractive.evaluation.spectrum import gram_rank, jacobian
+from contractive.evaluation.spectrum import jacobian, numerical_rank
 from contractive.jobs.job import Job
 from contractive.models.file import Model
 from contractive.numerics.random import subsample
-from contractive.stages.helpers.loading import load_chains
-from contractive.stages.helpers.tables import write_rows
+from contractive.stages.helpers.loading import load_samples
+from contractive.stages.helpers.tables import (
+    write_rows,
+)
 
 _POINTS = 10
 
 
-def measure_rank(job: Job, *, ranks: Path, trained: Path, samples: Path) -> None:
-    stack = Model.load(trained, job.device).network
-    (chain,) = load_chains(samples, None, job.device)["one chain"]
+def measure_rank(job: Job, *, trained: Path, samples: Path, ranks: Path) -> None:
+    stack, chain = Model.load(trained, job.device).network, load_samples(samples, job.device)
+    sizes = {
+        "units": len(stack.layers[-1].weight),
+        "narrowest": min(min(own.weight.shape) for own in stack.layers),
+    }
     rows = []
     for step in subsample(torch.arange(len(chain)), _POINTS).tolist():
-        matrix = jacobian(stack, chain[step])
-        values, units = torch.linalg.svdvals(matrix), len(matrix)
-        double, single = (gram_rank(values, units, kind) for kind in (torch.float64, torch.float32))
-        rows.append({"step": step, "units": units, "rank": double, "rank_float32": single})
+        double, single = numerical_rank(
+            jacobian(stack, chain[step]), [torch.float64, torch.float32]
+        )
+        rows.append({"step": step, **sizes, "rank": double, "rank_float32": single})
     write_rows(ranks, rows)

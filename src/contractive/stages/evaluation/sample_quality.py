@@ -2,65 +2,40 @@
 
 from pathlib import Path
 
-import torch
-from safetensors.torch import load_file
-
-from contractive.evaluation.mixing import autocorrelation_times, classes_visited
-from contractive.evaluation.quality import frechet_distance, precision_and_recall, training_distance
-from contractive.evaluation.strays import Reference
+from contractive.evaluation.mixing import autocorrelation_times, mixing_curve
 from contractive.jobs.job import Job
-from contractive.models.classifier import Classifier
-from contractive.stages.helpers.loading import Examples, load_chains
-from contractive.stages.helpers.tables import write_rows
+from contractive.stages.helpers.judging import load_scorer
+from contractive.stages.helpers.loading import Examples, load_chains, load_samples
+from contractive.stages.helpers.tables import (
+    write_rows,
+)
 
 
 def sample_quality(
     job: Job,
     *,
-    quality: Path,
-    mixing: Path,
     data: Path,
     judge: Path,
     samples: Path,
+    pooled: Path | None = None,
     others: Path | None = None,
+    quality: Path,
+    mixing: Path,
     window: int,
 ) -> None:
-    examples, parameters = Examples(data, job.device), load_file(judge, job.device)
-    train, centre = examples["train"], parameters.pop("centre")
-    features = Classifier(parameters, centre, torch.relu).features
-    reference, real = (
-        Reference(train, examples.classes("train"), examples["valid"]),
-        features(examples["test"]),
-    )
-
+    """Only a chain has `pooled` states, and only a chain's mixing is measured."""
+    scorer = load_scorer(judge, Examples(data, job.device), "test")
     qualities, visits = [], []
-    for protocol, sets in load_chains(samples, others, job.device).items():
-        judged = torch.stack([features(drawn.float()) for drawn in sets])
-        times = autocorrelation_times(judged).tolist()
-        for number, drawn in enumerate(map(torch.Tensor.float, sets)):
-            stray, classes = reference.inspect(drawn)
-            precision, recall = precision_and_recall(real, judged[number])
-            qualities.append(
-                {
-                    "protocol": protocol,
-                    "chain": number,
-                    **reference.summarise(stray, classes),
-                    "frechet": frechet_distance(real, judged[number]),
-                    "precision": precision,
-                    "recall": recall,
-                    "training_distance": training_distance(drawn, train) if number == 0 else None,
-                    "autocorrelation_time": times[number] if protocol == "one chain" else None,
-                }
-            )
-            if protocol == "one chain":
-                visits += [
-                    {"chain": number, "length": n, "classes": classes_visited(classes, stray, n)}
-                    for n in _lengths(len(drawn), window)
-                ]
+    for protocol, number, drawn in load_chains(samples, others, job.device):
+        inspection, time = scorer.reference.inspect(drawn), None
+        if pooled and protocol == "one chain":
+            centre = scorer.judge.describe(load_samples(pooled, job.device).float()).classes.mean(0)
+            time = float(autocorrelation_times(scorer.judge.describe(drawn).classes[None], centre))
+            curve = mixing_curve(*inspection, window)
+            visits += [{"chain": number, "length": n, "classes": curve[n]} for n in curve]
+        scores = scorer.score(drawn, inspection)
+        qualities.append(
+            {"protocol": protocol, "chain": number, **scores, "autocorrelation_time": time}
+        )
     write_rows(quality, qualities)
     write_rows(mixing, visits)
-
-
-def _lengths(longest: int, window: int) -> list[int]:
-    ladder = {digit * 10**power for digit in (1, 3) for power in range(len(str(longest)))}
-    return sorted(length for length in ladder | {window, longest} if length <= longest)

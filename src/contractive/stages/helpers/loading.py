@@ -9,7 +9,9 @@ import torch
 from safetensors import safe_open
 from torch import Tensor
 
+from contractive.data.dataset import Description
 from contractive.evaluation.distances import k_means, nearest
+from contractive.models.labelled import Labelled
 from contractive.numerics.random import random_generator, subsample
 
 _CLUSTERS = 10
@@ -30,6 +32,10 @@ class Examples:
         with safe_open(self.path, "pt") as file:
             return name in file.keys()  # noqa: SIM118
 
+    @property
+    def description(self) -> Description:
+        return Description.load(self.path)
+
     def classes(self, part: str) -> Tensor:
         """The labels of `part` or, where the training examples have none, its k-means clusters."""
         if "train_labels" in self:
@@ -37,22 +43,25 @@ class Examples:
         # On the CPU, or jobs on different devices would disagree about the classes.
         return nearest(self[part].cpu(), self._clusters).to(self.device)
 
-    def labelled(self, part: str) -> tuple[Tensor, Tensor]:
-        return self[part], self.classes(part)
+    def labelled(self, part: str) -> Labelled:
+        return Labelled(self[part], self.classes(part))
 
     @cached_property
     def _clusters(self) -> Tensor:
-        rows = subsample(self["train"], 10_000).cpu()
-        return k_means(rows, _CLUSTERS, random_generator(0, "classes"), iterations=20)
+        fitted = subsample(self["train"], 10_000).cpu()
+        return k_means(fitted, _CLUSTERS, random_generator(0, "classes"), iterations=20)
 
 
-def load_chains(samples: Path, others: Path | None, device: str) -> dict[str, list[Tensor]]:
-    """Every set of a sampler's samples by protocol. The first is the one that Table 1 scores."""
-    sets = {"one chain": [torch.from_numpy(np.load(samples)).to(device)]}
+def load_samples(path: Path, device: str) -> Tensor:
+    return torch.from_numpy(np.load(path)).to(device)
+
+
+def load_chains(samples: Path, others: Path | None, device: str) -> list[tuple[str, int, Tensor]]:
+    """Each set of a sampler's samples, with its protocol and number. Table 1 scores the first."""
+    sets = [("one chain", 0, load_samples(samples, device))]
     if others:
         with safe_open(others, "pt", device) as file:
-            sets["one chain"] += list(file.get_tensor("one chain"))
-            sets |= {
-                name: [file.get_tensor(name)] for name in sorted(file.keys()) if name not in sets
-            }
+            for protocol in sorted(file.keys(), reverse=True):
+                numbered = enumerate(file.get_tensor(protocol), int(protocol == "one chain"))
+                sets += [(protocol, number, states.float()) for number, states in numbered]
     return sets

@@ -11,7 +11,8 @@ from torch import Tensor
 
 from contractive.errors import UserError
 from contractive.jobs.job import Job
-from contractive.models.classifier import Labelled, balanced_draw
+from contractive.models.classifier import balanced_draw
+from contractive.models.labelled import Labelled
 from contractive.numerics.random import random_generator, subsample
 from contractive.settings.lecture import Schedule
 from contractive.stages.helpers.checkpoints import remembered
@@ -41,7 +42,7 @@ def select_model(
     valid = Labelled(
         *(subsample(own, settings.validation_labels) for own in examples.labelled("valid"))
     )
-    test = Labelled(*examples.labelled("test"))
+    test = examples.labelled("test")
 
     def run(draw: int) -> dict[str, Any]:
         chosen = balanced_draw(labels, count, random_generator(draw, "labels", job.device))

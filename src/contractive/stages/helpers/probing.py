@@ -1,7 +1,8 @@
 """The error of a linear classifier on a stack's features."""
 
 from contractive.jobs.job import Job
-from contractive.models.classifier import Classifier, Labelled, fit
+from contractive.models.classifier import Classifier, fit
+from contractive.models.labelled import Labelled
 from contractive.models.stack import Stack
 from contractive.numerics.random import random_generator
 from contractive.settings.training import Network

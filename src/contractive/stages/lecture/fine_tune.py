@@ -10,8 +10,9 @@ import torch
 from torch import Tensor
 
 from contractive.jobs.job import Job
-from contractive.models.classifier import Classifier, ClassifierObjective, Labelled
+from contractive.models.classifier import Classifier, ClassifierObjective
 from contractive.models.file import Model
+from contractive.models.labelled import Labelled
 from contractive.models.tangent_classifier import TangentObjective
 from contractive.models.training import train
 from contractive.numerics.random import random_generator

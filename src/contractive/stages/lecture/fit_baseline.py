@@ -6,7 +6,7 @@ from torch import Tensor
 
 from contractive.evaluation.baselines import Predictor, knn, svm
 from contractive.jobs.job import Job
-from contractive.models.classifier import Labelled
+from contractive.models.labelled import Labelled
 from contractive.settings.lecture import Baseline, Schedule
 from contractive.stages.helpers.loading import Examples
 from contractive.stages.helpers.model_selection import select_model
@@ -27,7 +27,7 @@ def fit_baseline(
     fit, setting = {"knn": (knn, "neighbours"), "svm": (svm, "cost")}[settings.kind]
 
     def learn(draw: int, number: int, chosen: Tensor, valid: Labelled) -> Predictor:
-        return fit(Labelled(*examples.labelled("train")).where(chosen), settings.trials[number])
+        return fit(examples.labelled("train").where(chosen), settings.trials[number])
 
     trials = [{setting: value} for value in settings.trials]
     select_model(job, errors, mistakes, examples, labels, task, seed, trials, learn)

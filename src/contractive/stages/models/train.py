@@ -10,7 +10,6 @@ from contractive.models.stack import Stack
 from contractive.models.training import CURVE_EXAMPLES
 from contractive.numerics.random import random_generator, subsample
 from contractive.settings.family import ModelSettings
-from contractive.settings.stacks import CAE
 from contractive.stages.helpers.checkpoints import checkpoints
 from contractive.stages.helpers.loading import Examples
 from contractive.stages.helpers.tables import chosen_row, write_rows
@@ -21,7 +20,7 @@ def train(
     *,
     data: Path,
     below: Path | None = None,
-    contractions: Path | None = None,
+    pilots: Path | None = None,
     trained: Path,
     curve: Path,
     summary: Path,
@@ -29,9 +28,9 @@ def train(
     chain: str,
     seed: int,
 ) -> None:
-    if contractions and isinstance(settings, CAE):
-        factor = float(chosen_row(contractions)["factor"])
-        settings = settings.model_copy(update={"contraction": factor * settings.contraction})
+    if pilots:
+        key, factor = map(chosen_row(pilots).__getitem__, ["setting", "factor"])
+        settings = settings.model_copy(update={key: float(factor) * getattr(settings, key)})
     examples, description = Examples(data, job.device), Description.load(data)
     base = Model.load(below, job.device) if below else Model(Stack([]))
     # Keyed by depth and not by name, so that CAE-2 and CAE-2p start from the same weights.

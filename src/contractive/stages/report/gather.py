@@ -11,6 +11,7 @@ Labels = dict[str, str | int | float]
 
 # The promised first columns, which a table has even without rows.
 _COLUMNS = {
+    "parzen": ["dataset", "sampler", "step_size", "bandwidth", "log_likelihood", "standard_error"],
     "sensitivity": ["dataset", "model", "sensitivity", "difference", "standard_error"],
     "classification": ["dataset", "model", "fold", "error"],
     "tangent_classifier": ["dataset", "model", "labels", "seed", "error"],

@@ -17,6 +17,7 @@ def report(
     style: Path,
     page: Path,
     cost: Path,
+    subject: str,
     history: list[dict[str, Any]],
 ) -> None:
     needs = {"report": {"chapter"}}
@@ -24,4 +25,4 @@ def report(
         needs.setdefault(earlier["rule"], set()).update(earlier["needs"])
     costs = pd.DataFrame(history, columns=["rule", "job", "seconds", "peak_mb", "device"])
     costs.to_csv(cost, index=False)
-    page.write_text(render(chapters, costs, needs, template, style), encoding="utf-8")
+    page.write_text(render(subject, chapters, costs, needs, template, style), encoding="utf-8")

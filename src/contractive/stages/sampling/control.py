@@ -1,35 +1,45 @@
-"""Sets of examples that no model of ours drew, to show what a score is worth."""
+"""Samples that no model of ours drew, to show what a score is worth."""
 
 from pathlib import Path
 
 import numpy as np
 
-from contractive.evaluation.distances import k_means
+from contractive.evaluation import controls
 from contractive.jobs.job import Job
-from contractive.numerics.products import product
-from contractive.numerics.random import normal, random_generator, shuffled, subsample
+from contractive.numerics.random import random_generator, shuffled, subsample
+from contractive.stages.helpers.judging import load_scorer
 from contractive.stages.helpers.loading import Examples
+from contractive.stages.helpers.tables import (
+    write_rows,
+)
 
-_ROWS_PER_CENTRE = 5
 
-
-def control(job: Job, *, samples: Path, data: Path, kind: str, size: int, seed: int) -> None:
+def control(
+    job: Job,
+    *,
+    data: Path,
+    judge: Path | None = None,
+    samples: Path,
+    sizes: Path,
+    kind: str,
+    size: int,
+    seed: int,
+) -> None:
+    """`sizes` lists the sizes of model that were tried, for the controls that have one."""
     examples, generator = Examples(data, job.device), random_generator(seed, kind, job.device)
-    train, count = examples["train"], size
+    train, valid = examples["train"], examples["valid"]
     match kind:
         case "training":
-            drawn = train[shuffled(len(train), generator)[:count]]
+            found = controls.Control(train[shuffled(len(train), generator)[:size]], [])
         case "held_out":
-            drawn = subsample(examples["valid"], count)
+            found = controls.Control(subsample(valid, size), [])
         case "kmeans":
-            centres = min(count, len(train) // _ROWS_PER_CENTRE)
-            drawn = k_means(
-                subsample(train, centres * _ROWS_PER_CENTRE), centres, generator, iterations=3
-            )
+            found = controls.kmeans(train, size, generator)
         case "gaussian":
-            # A standard normal mixture of the centred rows has exactly their covariance.
-            fitted = subsample(train, count)
-            mean = fitted.mean(0)
-            factor = (fitted - mean).T / len(fitted) ** 0.5
-            drawn = (mean + product(normal((count, len(fitted)), generator), factor)).clamp(0, 1)
-    np.save(samples, drawn.cpu().numpy())
+            found = controls.gaussian(train, size, generator)
+        case "low_rank":
+            found = controls.low_rank(train, valid, size, generator)
+        case "gmm" if judge:
+            found = controls.gmm(train, load_scorer(judge, examples, "valid"), size, generator)
+    np.save(samples, found.samples.cpu().numpy())
+    write_rows(sizes, found.trials)

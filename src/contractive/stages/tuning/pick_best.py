@@ -1,53 +1,44 @@
 """List the tuning trials, and write each sampler's best as a config overlay."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from contractive.evaluation.step_search import Trial, choose
+from contractive.evaluation.step_search import choose
 from contractive.jobs.job import Job
-from contractive.stages.helpers.tables import chosen_row, write_rows
+from contractive.stages.helpers.judging import as_trial
+from contractive.stages.helpers.tables import (
+    chosen_row,
+    write_rows,
+)
 from contractive.study.config import nest
 
-Changes = dict[str, Any]
+_HEADING = "# The best trials on validation data. To use them: snakemake --configfile THIS_FILE\n"
 
 
 def pick_best(
     job: Job,
     *,
+    searches: list[Path],
     table: Path,
     overlay: Path,
-    dataset: str,
-    searches: list[Path],
     trials: list[dict[str, Any]],
-    max_strays: float,
+    dataset: str,
+    max_strays: dict[str, float],
 ) -> None:
-    rows = []
-    best_changes: Changes = {}
-    for sampler in sorted({trial["sampler"] for trial in trials}):
-        tried = [
-            (own["changes"], path)
-            for own, path in zip(trials, searches, strict=True)
-            if own["sampler"] == sampler
-        ]
-        scores = [_score(chosen_row(steps)) for _, steps in tried]
-        best = choose(scores, max_strays)
-        for (changes, _), score in zip(tried, scores, strict=True):
-            rows.append(
-                {"dataset": dataset, "sampler": sampler, **vars(score), "best": score is best}
-                | changes
-            )
-            best_changes |= changes if score is best else {}
+    """Each of the `trials` names its sampler and its changes, and is scored at its chosen step size."""
+    chosen = list(map(chosen_row, searches))
+    tried = list(zip(trials, map(as_trial, chosen), strict=True))
+    gaussian, rows = float(chosen[0]["gaussian"]), []
+    winners: dict[str, Any] = {}
+    for sampler, limit in max_strays.items():
+        own = [(trial["changes"], score) for trial, score in tried if trial["sampler"] == sampler]
+        best = choose([score for _, score in own], limit, gaussian)
+        for changes, score in own:
+            marks = {"gaussian": gaussian, "best": score is best}
+            rows.append({"dataset": dataset, "sampler": sampler} | asdict(score) | marks | changes)
+            winners |= changes if score is best else {}
     write_rows(table, rows)
-    heading = (
-        "# The best trials on validation data. To use them: snakemake --configfile THIS_FILE\n"
-    )
-    overlay.write_text(heading + yaml.safe_dump({"definitions": {dataset: nest(best_changes)}}))
-
-
-def _score(row: dict[str, str]) -> Trial:
-    measures = (float(row[key]) for key in ("log_likelihood", "strays", "imbalance"))
-    return Trial(
-        float(row["step_size"]) if row["step_size"] else None, int(row["samples"]), *measures
-    )
+    overlay.write_text(_HEADING + yaml.safe_dump({"definitions": {dataset: nest(winners)}}))

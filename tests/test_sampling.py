@@ -1,13 +1,17 @@
 """Algorithm 1, the length of its steps, and calibration."""
 
+from copy import deepcopy
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 import torch
 from support import explicit_jacobian, random_stack
 
 from contractive.families.model_file import Model
-from contractive.numerics.random import normal, random_generator
+from contractive.models.stack import Layer, Stack
+from contractive.models.training import differentiate
+from contractive.numerics.random import normal, random_generator, uniform
 from contractive.sampling import calibration
 from contractive.sampling.chains import collect, isotropic_chain, jacobian_chain, step_size_for
 from contractive.settings.training import Calibration
@@ -78,15 +82,46 @@ def test_a_collapsed_model_still_gets_a_step_size(generator):
     assert 0 < step_size_for(0.2, "jacobian", stack, torch.zeros(5, 4)) < float("inf")
 
 
-def test_calibration_matches_the_datas_means_and_keeps_the_encoder(generator):
+def test_calibration_matches_the_datas_means_and_leaves_its_input_alone(generator):
     stack = random_stack([5, 4], generator, torch.float32)
-    rows = 0.3 + 0.4 * torch.rand(500, 5, generator=generator)
+    before = deepcopy(stack.tensors())
+    x = 0.3 + 0.4 * torch.rand(500, 5, generator=generator)
     settings = Calibration(below="cae", step_length=0.3, updates=1000, learning_rate=0.2)
-    calibrated, _ = calibration.fit(stack, rows, rows, settings, generator)
+    calibrated, _ = calibration.fit(stack, x, x, settings, generator)
 
     def gap(model):
-        chain = jacobian_chain(model, rows, step_size_for(0.3, "jacobian", stack, rows), generator)
-        return (collect(chain, 20, 50).mean((0, 1)) - rows.mean(0)).abs().max()
+        chain = jacobian_chain(model, x, step_size_for(0.3, "jacobian", stack, x), generator)
+        return (collect(chain, 20, 50).mean((0, 1)) - x.mean(0)).abs().max()
 
     assert gap(calibrated) < 0.02 < 0.1 < gap(stack)
-    assert torch.equal(calibrated.encode(rows), stack.encode(rows))
+    torch.testing.assert_close(stack.tensors(), before, rtol=0, atol=0)
+
+
+def test_calibration_starts_from_the_same_model(generator):
+    stack, x = random_stack([5, 4, 6], generator, torch.float32), uniform((50, 5), generator)
+    settings = Calibration(below="cae", step_length=0.3, updates=1, learning_rate=1e-9)
+    calibrated, _ = calibration.fit(stack, x, x, settings, generator)
+    torch.testing.assert_close(calibrated.tensors(), stack.tensors())
+
+
+def test_calibrations_gradient_is_the_gap_in_centred_moments(generator):
+    x = uniform((30, 5), generator).double()
+    means = [uniform((size,), generator).double() for size in (5, 4, 6)]
+    objective = calibration.CalibrationObjective(
+        examples=x,
+        parameters=random_stack([5, 4, 6], generator).tensors(),
+        means=means,
+        step_size=0.5,
+        least_step=0.1,
+    )
+    _, gradients = differentiate(objective, {}, torch.arange(30), random_generator(0, "noise"))
+    stack = objective.stack()
+    chains = next(jacobian_chain(stack, x, 0.5, random_generator(0, "noise")))
+
+    def moments(x):
+        centred = [own - mean for own, mean in zip([x, *stack.codes(x)], means, strict=True)]
+        layers = [Layer(h.T @ v / len(x), h.mean(0), v.mean(0)) for v, h in pairwise(centred)]
+        return Stack(layers).tensors()
+
+    expected = {name: own - moments(x)[name] for name, own in moments(chains).items()}
+    torch.testing.assert_close(gradients, expected)

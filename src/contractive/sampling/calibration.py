@@ -1,50 +1,89 @@
-"""Beyond the paper: refit a CAE's decoder biases so that Algorithm 1 keeps the data's means.
+"""Beyond the paper: refit a CAE so that Algorithm 1's states have the data's moments.
 
 Nothing in the CAE's loss says where its chain should spend its time, and on MNIST it drifts to
-ones. This borrows persistent contrastive divergence's update for the visible biases: raise each
-by its unit's mean on the data, less its mean on running chains. The encoder, and so J, is kept.
+ones. This borrows the update of persistent contrastive divergence, with Algorithm 1 in place of
+Gibbs sampling: in each layer, the means of the inputs, of the units and of their products are
+raised where the data's exceed those of running chains, and lowered where they fall short.
 
 The chain also sticks where J is small, at times for thousands of steps. A least step frees it. Long
 steps stay long: with one length for all, the chain strays far more.
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import torch
 from torch import Generator, Tensor
+from torch.nn.functional import softplus
 
-from contractive.models.stack import Stack
-from contractive.models.training import Checkpoints, Curve, Objective, Tensors, product_type, train
+from contractive.models.stack import Layer, Stack
+from contractive.models.training import Checkpoints, Curve, Objective, Tensors, train
 from contractive.numerics.random import subsample
 from contractive.sampling.chains import jacobian_chain, step_size_for
 from contractive.settings.training import Calibration
 
 
-def visible_means(stack: Stack, examples: Tensor) -> list[Tensor]:
-    """The mean input of each layer."""
-    return [inputs.mean(0) for inputs in (examples, *Stack(stack.layers[:-1]).codes(examples))]
+class _OneStepStack(Stack):
+    """A stack whose weights last one step, which is too few to repay forming W₁W₁ᵀ."""
+
+    @cached_property
+    def _bottom_gram(self) -> list[Tensor]:
+        return [self.layers[0].weight.T, self.layers[0].weight]
+
+
+def _means(stack: Stack, x: Tensor) -> list[Tensor]:
+    """Of the inputs, and of each layer's units."""
+    return [units.mean(0) for units in (x, *stack.codes(x))]
+
+
+def _shifted(stack: Stack, means: list[Tensor], sign: int) -> list[Layer]:
+    """The same layers for inputs and units less their `means` (+1), or back again (-1)."""
+    return [
+        Layer(
+            layer.weight,
+            layer.hidden_bias + sign * (layer.weight @ below),
+            layer.visible_bias + sign * (above @ layer.weight),
+        )
+        for layer, below, above in zip(stack.layers, means, means[1:], strict=False)
+    ]
 
 
 @dataclass(kw_only=True)
 class CalibrationObjective(Objective):
-    """Σ cᵀ(the chains' mean - the data's mean), over each layer's visible biases c."""
+    """Σ F(data) - F(chains) over layers, with F(v) = μₕᵀa - Σⱼ log(1 + exp aⱼ) - cᵀv.
 
-    stack: Stack
+    Here a = W(v - μᵥ) + b, for a layer's inputs v. So W's gradient is the gap in (h - μₕ)(v - μᵥ)ᵀ.
+    Without the data's means μ, it would mostly repeat the biases' gradients, many times as strongly.
+    """
+
+    means: list[Tensor]
     step_size: float
-    targets: list[Tensor]
-    # Plain momentum: rescaling would drive the biases of rarely active units without bound.
+    least_step: float
+    # Plain momentum: rescaling would drive the parameters of rarely active units without bound.
     adam_epsilon = 1.0
 
     def loss(self, parameters: Tensors, batch: Tensor, generator: Generator) -> Tensor:
-        state = self.state.get("chains", self.examples[batch])
-        self.state["chains"] = next(jacobian_chain(self.stack, state, self.step_size, generator))
-        return torch.cat(list(parameters.values())) @ self._gaps()
+        data = self.examples.index_select(0, batch)
+        stack = _OneStepStack(self.stack().layers, self.least_step)
+        chains = jacobian_chain(stack, self.state.get("chains", data), self.step_size, generator)
+        self.state["chains"] = next(chains)
+
+        inputs, energies = torch.cat([data, self.state["chains"]]), []
+        layers = Stack.from_tensors(parameters).layers
+        for layer, below, above in zip(layers, self.means, self.means[1:], strict=False):
+            logits = layer.hidden_logits(inputs - below)
+            energies.append(logits @ above - softplus(logits).sum(1) - inputs @ layer.visible_bias)
+            inputs = logits.detach().sigmoid()
+        of_data, of_chains = torch.stack(energies).sum(0).chunk(2)
+        return (of_data - of_chains).mean()
+
+    def stack(self) -> Stack:
+        """The present parameters, with the means folded into the biases."""
+        return Stack(_shifted(Stack.from_tensors(self.parameters), self.means, -1), self.least_step)
 
     def validation_error(self) -> float:
-        return float(self._gaps().square().sum())
-
-    def _gaps(self) -> Tensor:
-        return torch.cat(visible_means(self.stack, self.state["chains"])) - torch.cat(self.targets)
+        """The squared gap between the chains' mean and the data's."""
+        return float((self.state["chains"].mean(0) - self.means[0]).square().sum())
 
 
 def fit(
@@ -55,14 +94,15 @@ def fit(
     generator: Generator,
     checkpoints: Checkpoints | None = None,
 ) -> tuple[Stack, Curve]:
-    """A copy of `below` with a least step, and visible biases calibrated under it."""
-    layers = [replace(old, visible_bias=old.visible_bias.clone()) for old in below.layers]
-    stack = Stack(layers, settings.least_step)
+    """A copy of `below` with a least step, and its parameters refitted under it."""
+    means = _means(below, subsample(examples, 20_000))
+    layers = [replace(own, weight=own.weight.clone()) for own in _shifted(below, means, 1)]
     objective = CalibrationObjective(
         examples=examples,
-        parameters={str(index): layer.visible_bias for index, layer in enumerate(stack.layers)},
-        stack=stack.with_weight_type(product_type(settings, examples.device)),
-        step_size=step_size_for(settings.step_length, "jacobian", stack, held_out),
-        targets=visible_means(stack, subsample(examples, 20_000)),
+        parameters=Stack(layers).tensors(),
+        means=means,
+        step_size=step_size_for(settings.step_length, "jacobian", below, held_out),
+        least_step=settings.least_step,
     )
-    return stack, train(objective, settings, generator, checkpoints)
+    curve = train(objective, settings, generator, checkpoints)
+    return objective.stack(), curve

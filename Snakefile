@@ -26,7 +26,7 @@ rule paper:
     input:
         rules.models.input,
         expand(STUDY + "/tables/{table}.csv", table=AVERAGED),
-        STUDY + "/settings.json",
+        rules.record_study.output,
         STUDY + "/report.html",
 
 
@@ -35,6 +35,7 @@ rule extended:
     input:
         STUDY + "/extended/report.html",
         STUDY + "/extended/samples.png",
+        rules.record_study.output,
 
 
 rule tune:

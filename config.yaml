@@ -82,14 +82,20 @@ sampling:
   many_chains: 50 # short chains that pool to as many samples, for comparison
 
 step_search:
-  max_strays: 0.15 # the best Parzen score wins among step sizes with at most this share of strays
-  coarse: 15 # step sizes tried on short chains, over a 128-fold range
-  fine: 9 # step sizes tried at full length, between the best one's neighbours
+  max_strays: 0.15 # the lowest mean distance wins among step sizes with at most this share of strays
+  coarse: 8 # step sizes tried on short chains, over a 128-fold range
+  fine: 5 # step sizes tried between the best one's neighbours
+  chains: 24 # at each step size; they pool twice as many states as `sampling.samples`
 
-judge: # the ReLU classifier on whose last hidden layer samples are compared with real rows
-  units: [256, 64]
+convergence:
+  chains: 200 # from noise; twice as many start from data
+  steps: 400 # the second half of these is the long run
+
+judge: # the ReLU classifier on whose features samples are compared with real examples
+  channels: [16, 32, 64] # for images: 3 x 3 convolutions of stride 2, then the last of `units`
+  units: [256, 64] # for tables: its hidden layers
   dropout: 0.2
-  updates: 3000
+  updates: 1500
   learning_rate: 2.0e-3
 
 sensitivity: # Table 2; null leaves it out

@@ -3,6 +3,7 @@ from support import ROOT, config
 
 from contractive.errors import UserError
 from contractive.study import chapters, overlays
+from contractive.study.config import merge
 from contractive.study.launch import Launch
 from contractive.study.plan import Plan
 
@@ -11,7 +12,7 @@ from contractive.study.plan import Plan
     ("key", "value", "message"),
     [
         ("sampling.sampels", 5, "sampling.sampels: unknown key; did you mean samples?"),
-        ("seeds", 5, "seeds: unknown key; did you mean seed?"),
+        ("sedes", 5, "sedes: unknown key; did you mean seeds?"),
         (
             "models.cae1.contraction",
             -1,
@@ -43,11 +44,6 @@ from contractive.study.plan import Plan
         ("device", "gpu", "device: "),
         ("study", "../up", "study: should be usable as the name of a folder"),
         ("study", "published", "study: the name 'published' is reserved"),
-        (
-            "tune.grids.cae2",
-            {"cae2.units": [1, 2]},
-            "tune.grids: each sampler must get the same number",
-        ),
     ],
 )
 def test_a_fault_gets_one_line_that_names_the_key(key, value, message):
@@ -55,6 +51,12 @@ def test_a_fault_gets_one_line_that_names_the_key(key, value, message):
         Plan(config(**{key: value}))
     assert message in str(error.value)
     assert "\n" not in str(error.value)
+
+
+def test_tuning_needs_as_many_trials_for_each_sampler():
+    plan = Plan(config(**{"tune.grids.cae2": {"cae2.units": [1, 2]}}))  # other targets still run
+    with pytest.raises(UserError, match=r"tune\.grids: each sampler must get the same number"):
+        plan.stray_limits()
 
 
 def test_numbers_that_arrive_as_text_are_numbers():
@@ -87,8 +89,8 @@ def test_variants_train_only_what_differs():
     base = plan.repeated
     assert {run.trained("cae1") for run in plan.sweep} == {base.trained("cae1")}
     assert len({run.trained("cae2p") for run in plan.sweep}) == len(plan.sweep)
-    assert base.trained("cae1") not in {run.trained("cae1") for run in plan.seeds}
-    assert [run.labels["sampler"] for run in plan.trials] == 8 * ["cae2"] + 8 * ["dbn2"]
+    assert base.trained("cae1") not in {run.trained("cae1") for run in plan.repeats[base]}
+    assert [run.labels["sampler"] for run in plan.trials[::4]] == ["cae1", "cae2", "dbn2", "rbm"]
 
 
 def test_a_key_set_twice_is_refused(tmp_path):
@@ -153,12 +155,35 @@ def test_a_config_of_format_1_opens_whole(name, tmp_path, monkeypatch):
         assert run.judge.units == written["judge"]["units"]
 
 
-def test_no_chapter_is_given_photographs_of_faces():
-    plan = Plan(config(datasets=["mnist", "fer2013", "tfd"]))
+@pytest.mark.parametrize(
+    ("typed", "seeds"),
+    [
+        ([], 3),
+        (["datasets=[mine]"], 1),
+        (["datasets=[mine]", "seeds=2"], 2),
+        (["extended.seeds=4"], 4),
+    ],
+)
+def test_users_own_data_has_one_seed_unless_they_ask_for_more(typed, seeds):
+    changes = overlays.parse(["definitions.mine.data.path=mine.csv", *typed])
+    assert Plan(merge(config(), changes) | overlays.implied([], changes)).study.seeds == seeds
+
+
+def test_no_chapter_is_given_photographs_of_faces_or_users_examples_unless_they_allow_it():
+    own = {"mine": {"data": {"path": "a"}}, "open": {"data": {"path": "b", "show": True}}}
+    plan = Plan(
+        config(
+            datasets=["mnist", "fer2013", "tfd", *own],
+            definitions=own | {"tfd": {"data": {"show": True}}},
+        )
+    )
+    assert {
+        plan.paper[3].samples(name).parent.name for name in ("training", "held_out", "kmeans")
+    } == {"real"}
     given = [chapters.files(plan, "", name) for name in chapters.CHAPTERS]
     rows = {path for files in given for path in files.values()}
     real = {"training.npy", "held_out.npy", "kmeans.npy", "data.safetensors"}
-    assert {path.parts[2] for path in rows if path.name in real} == {"mnist"}
+    assert {path.parts[2] for path in rows if path.name in real} == {"mnist", "open"}
 
 
 def test_a_study_can_do_without_the_baselines():

@@ -9,7 +9,8 @@ from sklearn.mixture import GaussianMixture
 from torch.nn.functional import one_hot
 
 from contractive.evaluation import controls
-from contractive.evaluation.bad_samples import REAL, blur, caught_by, measure, try_measures
+from contractive.evaluation.bad_samples import REAL, blur, measure, try_measures
+from contractive.evaluation.margins import caught_by
 from contractive.evaluation.mixture import Mixture
 from contractive.models.labelled import Labelled
 from contractive.numerics.random import normal, uniform

@@ -20,6 +20,8 @@ ON_DEVICE = [
     "train_judge",
     "choose_step",
     "sample",
+    "other_chains",
+    "converge",
     "sensitivity",
     "classify",
     "store_tangents",

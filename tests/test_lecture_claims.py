@@ -6,6 +6,7 @@ import pytest
 from test_claims import RULES, WOBBLE
 
 from contractive.evaluation.claims.lecture import judge
+from contractive.stages.lecture.paired_errors import paired_errors
 
 TABLES = ["features", "paired", "expansions", "scores", "langevin", "chains"]
 
@@ -48,7 +49,11 @@ def parzen(ours, **others):
         pd.DataFrame({"sampler": n, "chain": range(5), "log_likelihood": v})
         for n, v in values.items()
     ]
-    return {"chains": pd.concat(rows).assign(protocol="one chain")}
+    chains = pd.concat(rows).assign(protocol="one chain")
+    quality = pd.concat(
+        [chains.assign(frechet=0.1), chains[:1].assign(sampler="gaussian", frechet=1)]
+    )
+    return {"chains": chains, "quality": quality.drop_duplicates(["sampler", "chain"])}
 
 
 # Results from a value, and values that support the claim, leave it open, and contradict it.
@@ -80,7 +85,7 @@ def claims(given):
     tables = dict.fromkeys(TABLES, pd.DataFrame(columns=["dataset"]))
     for name, rows in given.items():
         tables[name] = rows.assign(dataset="spiral" if name in {"scores", "langevin"} else "mnist")
-    tables["datasets"] = pd.DataFrame({"dataset": ["mnist", "covertype"]})
+    tables["datasets"] = pd.DataFrame({"dataset": ["mnist", "covertype"], "reader": "mnist"})
     return judge(tables, RULES, 1).set_index("claim")
 
 
@@ -99,12 +104,12 @@ def test_without_results_each_claim_has_one_row_that_says_so():
 
 def test_errors_are_paired_over_draws_or_else_over_test_rows(tmp_path):
     wrong = {"a": [[1, 1, 1, 0], [1, 1, 0, 0]], "b": [[1, 0, 0, 0], [1, 0, 0, 0]]}
-    files = {"all": {}, "100": {}}
+    files = {}
     for labels, draws in {"all": 1, "100": 2}.items():
         for name, own in wrong.items():
-            files[labels][name] = tmp_path / f"{labels}{name}.npy"
-            np.save(files[labels][name], np.array(own[:draws], bool))
-    pair(None, tmp_path / "paired.csv", mistakes=files)
+            files[labels, name] = tmp_path / f"{labels}{name}.npy"
+            np.save(files[labels, name], np.array(own[:draws], bool))
+    paired_errors(None, mistakes=files.values(), paired=tmp_path / "paired.csv", names=[*files])
     rows = pd.read_csv(tmp_path / "paired.csv").query("model == 'a'")
     expected = [[50, np.std([0, 100, 100, 0], ddof=1) / 2, 4], [37.5, 12.5, 2]]
     np.testing.assert_allclose(rows[["mean", "standard_error", "size"]], expected)

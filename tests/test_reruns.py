@@ -183,7 +183,7 @@ STEPS = st.one_of(
 def small(root, chosen):
     checkout = Checkout.create(root)
     dropped = {f"samplers.{name}": None for name in SAMPLERS - {"cae2"}}
-    checkout.set(**dropped, **chosen, sensitivity=None, classification=None)
+    checkout.set(**dropped, **chosen, seeds=1, sensitivity=None, classification=None)
     return checkout
 
 

@@ -13,6 +13,8 @@ import pytest
 import yaml
 from bs4 import BeautifulSoup
 from PIL import Image
+from safetensors import safe_open
+from safetensors.numpy import load_file
 from scipy.io import savemat
 from sklearn.datasets import load_digits, load_wine
 from support import ROOT, TINY, config, contractive, mirrored, tfd_variables
@@ -74,6 +76,7 @@ def test_the_wheel_runs_the_demo_outside_the_checkout(tmp_path):
     scores = table("parzen", "demo").set_index("sampler")["log_likelihood"]
     assert scores["cae2"] > scores["gaussian"]
     assert "Table 3a" in report("demo").get_text()
+    assert "(provisional)" in report("demo").get_text()
 
 
 @pytest.mark.end_to_end
@@ -156,3 +159,15 @@ def test_a_folder_of_colour_images_without_labels():
     ):
         assert text in report().get_text()
     assert table("classification").empty
+    assert "photos" in report().h1.get_text()
+    assert "Read 300 colour images" in report().get_text()
+    assert "TFD" not in [cell.get_text() for cell in report().select("th")]
+    assert table("weight_decays")["chosen"].tolist().count(True) == 1
+
+    # Nothing that users would pass on holds one of their images.
+    assert not report().select('img[alt="Training examples"]')
+    with safe_open("results/tiny/photos/data.safetensors", "np") as data:
+        real = {x.tobytes() for part in ("train", "valid", "test") for x in data.get_tensor(part)}
+    drawn = [*map(np.load, Path("results/tiny/photos/samples").iterdir())]
+    drawn.append(load_file("results/tiny/photos/tangents.safetensors")["points"])
+    assert not real & {x.tobytes() for samples in drawn for x in samples}

@@ -32,7 +32,8 @@ def test_tables_have_the_promised_columns(table, columns, finished):
 
 
 def test_table_1_scores_the_saved_samples_at_the_chosen_step_size(finished):
-    scores, steps = finished.table("parzen").set_index("sampler"), finished.table("steps")
+    scores = finished.table("seeds/parzen").query("seed == 0").set_index("sampler")
+    steps = finished.table("steps").query("seed == 0")
     with safe_open(finished.results / "digits/data.safetensors", "np") as data:
         test = data.get_tensor("test")
     for name in SAMPLERS:
@@ -45,6 +46,51 @@ def test_table_1_scores_the_saved_samples_at_the_chosen_step_size(finished):
     for row in steps[steps["chosen"]].itertuples():
         assert scores.loc[row.sampler, "step_size"] == row.step_size
         assert scores.loc[row.sampler, "too_many_strays"] == row.too_many_strays
+
+
+@pytest.mark.parametrize(
+    ("table", "measure", "keys"),
+    [
+        ("parzen", "log_likelihood", ["sampler"]),
+        ("sensitivity", "sensitivity", ["model"]),
+        ("classification", "error", ["model", "fold"]),
+    ],
+)
+def test_the_papers_tables_are_means_over_seeds(table, measure, keys, finished):
+    by_seed = finished.table(f"seeds/{table}").pivot_table(measure, keys, "seed")
+    means = finished.table(table).set_index(keys).sort_index()
+    assert list(by_seed) == [0, 1]
+    np.testing.assert_allclose(means[measure], (by_seed[0] + by_seed[1]) / 2)
+    np.testing.assert_allclose(
+        means["seed_deviation"], abs(by_seed[0] - by_seed[1]) / 2**0.5, atol=1e-12
+    )
+    assert means["seed_deviation"].max() > 0
+
+
+def test_every_seed_has_its_quality_and_only_the_first_has_other_chains(finished):
+    quality = finished.table("quality")
+    np.testing.assert_allclose(
+        quality["frechet"], (quality["frechet_texture"] + quality["frechet_class"]) / 2
+    )
+    assert quality.query("sampler == 'cae2'").groupby("seed").size().tolist() == [5, 1]
+    assert quality.query("sampler == 'training'")["memorisation"].tolist() == [0, 0]
+    claims = finished.table("claims").query("verdict != 'not tested'")
+    assert set(claims["seeds"]) == {2}
+
+
+@pytest.mark.parametrize(
+    ("notebook", "folder"),
+    [
+        ("notebooks/claims.ipynb", "notebooks"),
+        ("results/tiny/chapters/claims.ipynb", "results/tiny/chapters"),
+    ],
+)
+def test_a_chapter_runs_by_hand_from_its_own_folder_as_in_jupyter(
+    notebook, folder, finished, tmp_path
+):
+    command = [sys.executable, "-m", "papermill", finished.root / notebook, tmp_path / "out.ipynb"]
+    subprocess.run(command, cwd=finished.root / folder, check=True, capture_output=True)
+    assert "Two layers sample better than one" in (tmp_path / "out.ipynb").read_text()
 
 
 def test_models_hold_all_that_is_needed_and_share_a_first_layer(finished):
@@ -62,7 +108,8 @@ def test_models_hold_all_that_is_needed_and_share_a_first_layer(finished):
 
 def test_every_job_has_a_log_and_a_cost(finished):
     logs = list(finished.results.glob("**/logs/**/*.log"))
-    not_behind_the_report = 1 + 6 + 1  # itself, the exports, and CAE-2p's step size
+    # Itself, the record, the means over seeds, the exports, and CAE-2p's step size.
+    not_behind_the_report = 1 + 1 + 3 + 6 + 1
     assert len(finished.table("cost")) == len(logs) - not_behind_the_report
     assert all(re.search(r"(done|computed) in", path.read_text()) for path in logs)
     chapters = [path.read_text() for path in logs if path.parent.name == "chapter"]
@@ -97,7 +144,16 @@ def test_only_cuda_jobs_ask_for_the_gpu(checkout):
     assert "gpu=1" not in checkout.snakemake("-n")
     jobs = checkout.snakemake("-n", "--config", "device=cuda").split("\nrule ")[1:]
     asking = {job.partition(":")[0] for job in jobs if "gpu=1" in job}
-    assert asking == {"train", "train_judge", "choose_step", "sample", "sensitivity", "classify"}
+    assert asking == {
+        "train",
+        "train_judge",
+        "choose_step",
+        "sample",
+        "other_chains",
+        "converge",
+        "sensitivity",
+        "classify",
+    }
 
 
 def test_a_typo_stops_the_run_with_one_line(checkout):
@@ -148,14 +204,16 @@ def test_building_the_dag_does_not_import_torch():
 def test_tune_marks_the_best_trial_of_each_sampler(study):
     before = result_tables(study.results)
     grids = {
-        "cae2": {"cae1.contraction": [0.1], "cae2.contraction": [0.1, 0.5]},
-        "dbn2": {"rbm.weight_decay": [0], "dbn2.weight_decay": [0, 0.1]},
+        "cae1": {"cae1.contraction": [0.1, 0.2]},
+        "cae2": {"cae2.contraction": [0.1, 0.5]},
+        "rbm": {"rbm.weight_decay": [0, 0.01]},
+        "dbn2": {"dbn2.weight_decay": [0, 0.1]},
     }
     study.set(**{"tune.grids": grids})
     study.snakemake("tune")
     assert result_tables(study.results) == before
     trials = pd.read_csv(study.results / "tune/trials.csv")
     assert (
-        trials.groupby("sampler")["best"].agg(["size", "sum"]).to_numpy().tolist() == [[2, 1]] * 2
+        trials.groupby("sampler")["best"].agg(["size", "sum"]).to_numpy().tolist() == [[2, 1]] * 4
     )
     assert study.snakemake("-n", "--configfile", "tiny.yaml", "results/tiny/tune/best.yaml")

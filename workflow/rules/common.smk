@@ -12,6 +12,7 @@ import sys
 from contractive.errors import UserError
 from contractive.jobs import hardware
 from contractive.jobs.runner import HISTORY, Runner
+from contractive.home import HOME, QUOTED
 from contractive.study import chapters, costs, overlays
 from contractive.study.checks import CONTROLS
 from contractive.study.plan import AVERAGED, Plan
@@ -23,7 +24,6 @@ try:
 except UserError as error:
     sys.exit(str(error))
 
-HOME = Path(os.path.relpath(workflow.main_snakefile)).parent
 # A cluster's node reads this file again with other cores, and must keep the threads it was asked for.
 THREADS = int(os.environ.setdefault("CONTRACTIVE_THREADS", str(hardware.threads(workflow.cores))))
 os.environ["CONTRACTIVE_DATASETS"] = json.dumps(plan.study.datasets)

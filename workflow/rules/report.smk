@@ -59,15 +59,14 @@ rule chapter:
     """One notebook, run on the results that study/chapters.py lists for it."""
     input:
         notebook=HOME / "notebooks/{chapter}.ipynb",
-        published=HOME / "workflow/report/published.csv",
         results=lambda w: [*chapters.files(plan, **w).values()],
     output:
         executed=STUDY + "/{scope}chapters/{chapter}.ipynb",
     log:
         STUDY + "/{scope}logs/chapter/{chapter}.log",
     params:
-        names=lambda w: [*chapters.files(plan, **w)],
-        settings=lambda w: chapters.settings(plan, **w),
+        parameters=lambda w: chapters.parameters(plan, **w),
+        uses=[QUOTED],
     run:
         stage(jobid)
 
@@ -91,15 +90,17 @@ rule report:
         stage(jobid)
 
 
-rule record_settings:
-    """The whole config, as it was validated."""
+rule record_study:
+    """The whole config, as it was validated, and what each chapter reads."""
     output:
-        record=STUDY + "/settings.json",
+        settings=STUDY + "/settings.json",
+        index=STUDY + "/chapters/index.json",
     log:
-        STUDY + "/logs/record_settings.log",
+        STUDY + "/logs/record_study.log",
     localrule: True
     params:
-        settings=plan.study,
+        config=plan.study,
+        chapters=lambda wildcards: chapters.index(plan),
     run:
         stage(jobid)
 

@@ -14,6 +14,6 @@ rule pick_best:
     params:
         trials=lambda wildcards: [run.labels for run in plan.trials],
         dataset=plan.tuned.dataset,
-        max_strays=lambda wildcards: plan.stray_limits,
+        max_strays=lambda wildcards: plan.stray_limits(),
     run:
         stage(jobid)

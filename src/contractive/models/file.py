@@ -38,7 +38,7 @@ class Model:
 
     def save(self, path: Path | str) -> None:
         described = {name: value for name, value in vars(self).items() if name != "network"}
-        described["least_step"] = getattr(self.network, "least_step", 0)
+        described["least_step"] = float(getattr(self.network, "least_step", 0))
         described["format_version"] = FORMAT_VERSION
         tensors = {name: own.contiguous() for name, own in self.network.state_dict().items()}
         metadata = {key: json.dumps(value) for key, value in described.items()}

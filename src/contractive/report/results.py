@@ -4,12 +4,14 @@ import json
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from safetensors.numpy import load_file
 
+from contractive.errors import UserError
+from contractive.home import QUOTED
 from contractive.report.names import NAMES
 
 
@@ -25,10 +27,45 @@ def in_order(rows: pd.DataFrame, column: str) -> pd.DataFrame:
     return rows.sort_values(column, key=lambda names: names.map(ranks), kind="stable")
 
 
+def _nearest_study() -> Path:
+    """The one that holds the working folder; or else the paper's or the only one in results/."""
+    places = [Path.cwd(), *Path.cwd().parents]
+    for place in places:
+        if (place / "tables").is_dir() and (
+            place.parent.name == "results" or (place / "settings.json").exists()
+        ):
+            return place
+    for place in places[:2]:
+        studies = {
+            own.parents[1].name: own.parents[1]
+            for own in place.glob("results/*/chapters/index.json")
+        }
+        if "paper" in studies or len(studies) == 1:
+            return studies.get("paper") or studies.popitem()[1]
+    raise UserError("set `study`, in the first cell, to a study's folder such as ../results/demo")
+
+
 @dataclass(frozen=True)
 class Results:
-    files: dict[str, str]
+    files: dict[str, Path]
     settings: dict[str, Any]
+
+    @classmethod
+    def of(
+        cls, chapter: str, study: str | None, files: dict[str, str], settings: dict[str, Any]
+    ) -> Self:
+        """The workflow gives the `files` and `settings`. By hand, the study's index has them."""
+        folder = Path(study) if study else _nearest_study()
+        if not files:
+            if not (index := folder / "chapters/index.json").exists():
+                raise UserError(f"{folder} is not a finished study")
+            if not (own := json.loads(index.read_bytes()).get(chapter)):
+                raise UserError(f"{folder} has no chapter {chapter!r}")
+            files, settings = own["files"], own["settings"]
+        paths = {name: folder / path for name, path in files.items()}
+        if missing := [path for path in paths.values() if not path.exists()]:
+            raise UserError(f"{missing[0]} does not exist: run the study, or its target `extended`")
+        return cls(paths | {"published": QUOTED}, settings)
 
     def table(self, name: str) -> pd.DataFrame:
         return read_table(self.files[name])

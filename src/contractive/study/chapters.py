@@ -94,7 +94,24 @@ def files(plan: Plan, scope: str, chapter: str) -> Files:
     return found
 
 
-def settings(plan: Plan, scope: str, chapter: str) -> dict[str, Any]:
+def parameters(plan: Plan, scope: str, chapter: str) -> dict[str, Any]:
+    """A notebook's. Its paths start at the study's folder, so studies can share the result."""
+    paths = {
+        name: str(own.relative_to(plan.root)) for name, own in files(plan, scope, chapter).items()
+    }
+    return {"files": paths, "settings": _settings(plan, scope, chapter)}
+
+
+def index(plan: Plan) -> dict[str, Any]:
+    """The parameters of every chapter."""
+    scopes = {
+        path.stem: "" if path.parents[1] == plan.root else "extended/"
+        for path in contents(plan, "extended/")
+    }
+    return {name: parameters(plan, scope, name) for name, scope in scopes.items()}
+
+
+def _settings(plan: Plan, scope: str, chapter: str) -> dict[str, Any]:
     """The part of the config that a notebook may read, by data set."""
     keys, found = {"title", *CHAPTERS[chapter].settings.split()}, {}
     for run in _runs(plan, scope, chapter):

@@ -17,6 +17,7 @@ import yaml
 
 from contractive.data.own.summary import what_was_read
 from contractive.errors import UserError
+from contractive.home import HOME
 from contractive.jobs.files import atomic
 from contractive.study import overlays
 from contractive.study.checks import RESERVED
@@ -91,7 +92,7 @@ class Launch:
             overlay = (Path(temporary) if dry else self.plan.root) / "overlay.yaml"
             overlay.write_text(self._overlay()) if dry else self.claim_folder()
             files = [*[overlays.DEMO] * self.owner["demo"], overlay]
-            own = ["--configfile", *files, "--snakefile", overlays.HOME / "Snakefile"]
+            own = ["--configfile", *files, "--snakefile", HOME / "Snakefile"]
             command = [sys.executable, "-m", "snakemake", *own, "--cores", "all", *options]
             return subprocess.run(list(map(str, command)), check=False).returncode
 

@@ -8,13 +8,11 @@ from typing import Any
 import yaml
 
 from contractive.errors import UserError
+from contractive.home import HOME
 from contractive.settings.study import Protocol
 from contractive.study.checks import ConfigError, hint
 from contractive.study.config import Tree, merge, nest
 
-_PACKAGE = Path(__file__).parents[1]
-# A wheel carries the workflow inside the package, and a checkout has it at its root.
-HOME = _PACKAGE / "packaged" if (_PACKAGE / "packaged").is_dir() else _PACKAGE.parents[1]
 DEFAULTS = [
     HOME / name
     for name in ("workflow/config/lecture.yaml", "workflow/config/tune.yaml", "config.yaml")

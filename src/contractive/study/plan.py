@@ -88,10 +88,11 @@ class Plan:
         own = all(run.settings.data.reader == "own" for run in self.paper)
         return ", ".join(run.settings.title for run in self.paper) if own else ""
 
-    @property
     def stray_limits(self) -> dict[str, float]:
         """Of each sampler that `tune` has trials of."""
         names = [run.labels["sampler"] for run in self.trials]
+        if len({names.count(name) for name in names}) > 1:
+            raise ConfigError("tune.grids", "each sampler must get the same number of trials")
         return {name: self.tuned.search(name).max_strays for name in names}
 
     @property
@@ -127,21 +128,17 @@ class Plan:
             )
 
     def _trials(self) -> Iterator[Experiment]:
-        base, counts = self.tuned, set()
+        base = self.tuned
         for sampler, grid in sorted(self.study.tune.grids.items()):
             if sampler not in base.samplers:
                 continue
             keys = sorted(grid)
-            combinations = list(product(*(grid[key] for key in keys)))
-            counts.add(len(combinations))
-            for values in combinations:
+            for values in product(*(grid[key] for key in keys)):
                 changes = {f"models.{key}": value for key, value in zip(keys, values, strict=True)}
                 name = "_".join([sampler, *map(str, values)])
                 yield self._vary(
                     base, f"tune/{name}", changes, {"sampler": sampler, "changes": changes}
                 )
-        if len(counts) > 1:
-            raise ConfigError("tune.grids", "each sampler must get the same number of trials")
 
     def _lecture(self) -> Iterator[LectureExperiment]:
         """Its settings are for one data set, so `extended` on any other goes without it."""

@@ -23,13 +23,11 @@ def chapter(
     *,
     executed: Path,
     notebook: Path,
-    published: Path,
     results: list[Path],
-    names: list[str],
-    settings: dict[str, Any],
+    parameters: dict[str, Any],
 ) -> None:
-    files = dict(zip(["published", *names], map(str, [published, *results]), strict=True))
-    parameters = {"files": files, "settings": settings}
+    """`parameters` names the `results` by their paths from the study's folder, where it runs."""
+    study = Path(*results[0].parts[:2])
     if unknown := parameters.keys() - papermill.inspect_notebook(notebook).keys():
         raise UserError(f"{notebook} does not declare the parameter {min(unknown)!r}")
 
@@ -51,9 +49,10 @@ def chapter(
 
         try:
             result = papermill.execute_notebook(
-                notebook,
-                executed,
+                notebook.absolute(),
+                executed.absolute(),
                 parameters,
+                cwd=study,
                 kernel_name="python3",
                 kernel_manager_class=OwnKernel,
                 execution_timeout=_SECONDS_PER_CELL,

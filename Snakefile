@@ -25,6 +25,7 @@ rule paper:
     default_target: True
     input:
         rules.models.input,
+        STUDY + "/samples.png",
         expand(STUDY + "/tables/{table}.csv", table=AVERAGED),
         rules.record_study.output,
         STUDY + "/report.html",

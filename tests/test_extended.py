@@ -98,14 +98,14 @@ def test_publishing_copies_a_finished_run_and_refuses_any_other(extended, tmp_pa
     assert publish() == ""
     record = json.loads((published / "provenance.json").read_text())
     assert record["commit"] == git("rev-parse HEAD").strip()
-    assert record["config"]["study"] == "tiny"
+    assert json.loads((published / "settings.json").read_text())["study"] == "tiny"
     assert "torch" in record["packages"]
     assert len(record["prepared_data_sha256"]["digits"]) == 64
     report = (study.results / "extended/report.html").read_bytes()
     assert (published / "report.html").read_bytes() == report
     assert contractive("compare", "results/tiny", cwd=study.root).returncode == 0
 
-    scores = study.results / "extended/tables/parzen.csv"
+    scores = study.results / "tables/seeds/parzen.csv"
     pd.read_csv(scores).eval("log_likelihood = log_likelihood + 1000").to_csv(scores, index=False)
     assert contractive("compare", "results/tiny", cwd=study.root).returncode == 1
 

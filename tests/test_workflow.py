@@ -108,8 +108,8 @@ def test_models_hold_all_that_is_needed_and_share_a_first_layer(finished):
 
 def test_every_job_has_a_log_and_a_cost(finished):
     logs = list(finished.results.glob("**/logs/**/*.log"))
-    # Itself, the record, the means over seeds, the exports, and CAE-2p's step size.
-    not_behind_the_report = 1 + 1 + 3 + 6 + 1
+    # Itself, the record, the picture, the means over seeds, the exports, and CAE-2p's step size.
+    not_behind_the_report = 1 + 1 + 1 + 3 + 6 + 1
     assert len(finished.table("cost")) == len(logs) - not_behind_the_report
     assert all(re.search(r"(done|computed) in", path.read_text()) for path in logs)
     chapters = [path.read_text() for path in logs if path.parent.name == "chapter"]

@@ -21,6 +21,10 @@ Ignore = Annotated[
     list[str] | None,
     Option(metavar="COLUMN", help="A column, array or folder to leave out. It can be repeated."),
 ]
+Assignments = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Change one setting, such as sampling.burn_in=500."),
+]
 
 app = typer.Typer(
     help="Train, sample and score contractive auto-encoders.",
@@ -44,12 +48,7 @@ def run(
     name: Annotated[
         str | None, Option(help="The study's folder under results/ [default: the file's stem].")
     ] = None,
-    assignments: Annotated[
-        list[str] | None,
-        Option(
-            "--set", metavar="KEY=VALUE", help="Change one setting, such as sampling.burn_in=500."
-        ),
-    ] = None,
+    assignments: Assignments = None,
     label: Label = None,
     ignore: Ignore = None,
 ) -> None:
@@ -156,11 +155,11 @@ def parzen(
 
 
 @app.command()
-def publish() -> None:
+def publish(assignments: Assignments = None) -> None:
     """Copy this checkout's finished run to results/published/. It refuses if any job is out of date."""
     from contractive.study import publication
 
-    publication.publish()
+    publication.publish(assignments or ())
     print(f"Published to {publication.PUBLISHED}")
 
 

@@ -8,32 +8,42 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from importlib.metadata import distributions
 from pathlib import Path
 from typing import Any
 
+import yaml
+
 from contractive.errors import UserError
 from contractive.jobs.hardware import processor
 from contractive.study import overlays
+from contractive.study.config import merge
 from contractive.study.plan import Plan
 
 PUBLISHED = Path("results/published")
 MOST_BYTES = 15_000_000
 
 
-def publish() -> None:
-    """From the root of a checkout, for the study of its config.yaml."""
-    plan = Plan(overlays.read(*overlays.DEFAULTS))
-    _refuse_stale_results()
-    extended = plan.root / "extended"
+def publish(assignments: Sequence[str] = ()) -> None:
+    """From the root of a checkout, for the study of its config with these `--set` options."""
+    if changed := _git("status", "--porcelain", "--", ".", f":!{PUBLISHED}"):
+        raise UserError(f"commit first, so that the record names the code that ran:\n{changed}")
+    changes = overlays.parse(assignments)
+    plan = Plan(merge(overlays.read(*overlays.DEFAULTS), changes))
     with tempfile.TemporaryDirectory(dir=PUBLISHED.parent) as folder:
-        draft = Path(folder, "draft")
-        shutil.copytree(plan.root / "tables", draft / "tables")
-        shutil.copytree(extended / "tables", draft / "extended/tables")
-        for name in ("report.html", "samples.png"):
-            shutil.copy(extended / name, draft)
-        (draft / "provenance.json").write_text(json.dumps(_provenance(plan), indent=1) + "\n")
+        overlay, draft = Path(folder, "overlay.yaml"), Path(folder, "draft")
+        overlay.write_text(yaml.safe_dump(changes))
+        if not _is_current("paper", overlay):
+            raise UserError("some jobs are out of date: run `snakemake --cores all paper extended`")
+        scope = "extended/" if _is_current("extended", overlay) else ""
+        for own in {"", scope}:
+            shutil.copytree(plan.root / own / "tables", draft / own / "tables")
+        for name in (f"{scope}report.html", f"{scope}samples.png", "settings.json"):
+            shutil.copy(plan.root / name, draft)
+        record = _provenance(plan, scope) | {"set": list(assignments)}
+        (draft / "provenance.json").write_text(json.dumps(record, indent=1) + "\n")
         size = sum(path.stat().st_size for path in draft.rglob("*"))
         if size > MOST_BYTES:
             raise UserError(f"the files come to {size:,} bytes, over the limit of {MOST_BYTES:,}")
@@ -41,18 +51,15 @@ def publish() -> None:
         draft.replace(PUBLISHED)
 
 
-def _refuse_stale_results() -> None:
-    if changed := _git("status", "--porcelain", "--", ".", f":!{PUBLISHED}"):
-        raise UserError(f"commit first, so that the record names the code that ran:\n{changed}")
-    command = [sys.executable, "-m", "snakemake", "--dry-run", "paper", "extended"]
+def _is_current(target: str, overlay: Path) -> bool:
+    command = [sys.executable, "-m", "snakemake", target, "--dry-run", "--configfile", str(overlay)]
     dry_run = subprocess.run(command, capture_output=True, text=True, check=False)
-    if "Nothing to be done" not in dry_run.stdout + dry_run.stderr:
-        raise UserError("some jobs are out of date: run `snakemake --cores all paper extended`")
+    return "Nothing to be done" in dry_run.stdout + dry_run.stderr
 
 
-def _provenance(plan: Plan) -> dict[str, Any]:
-    prepared = {run.dataset: run.data for run in [*plan.paper, plan.repeated, *plan.lecture]}
-    finished = datetime.fromtimestamp((plan.root / "extended/report.html").stat().st_mtime, UTC)
+def _provenance(plan: Plan, scope: str) -> dict[str, Any]:
+    prepared = {run.dataset: run.data for run in [*plan.paper, *plan.scope(scope)]}
+    finished = datetime.fromtimestamp((plan.root / scope / "report.html").stat().st_mtime, UTC)
     return {
         "commit": _git("rev-parse", "HEAD"),
         "finished": finished.isoformat(timespec="seconds"),
@@ -66,7 +73,6 @@ def _provenance(plan: Plan) -> dict[str, Any]:
         },
         "python": platform.python_version(),
         "packages": dict(sorted((own.name.lower(), own.version) for own in distributions())),
-        "config": plan.study.model_dump(mode="json"),
     }
 
 

@@ -10,8 +10,12 @@ from torch.nn import functional
 
 LARGE = 2**16  # entries of a matrix, under which a call costs more than its arithmetic
 # PyTorch sends float32 to MKL, which on AMD's processors stops at AVX2 and so runs at half speed.
-# Where there is nothing wider, MKL is the faster by a tenth or more.
-_ONEDNN = torch.backends.mkldnn.is_available() and get_cpu_capability() == "AVX512"
+# Where there is nothing wider, and on Intel's, MKL is the faster by a tenth or more.
+_ONEDNN = (
+    torch.backends.mkldnn.is_available()
+    and get_cpu_capability() == "AVX512"
+    and "Intel" not in str(torch.cpu.get_capabilities().get("cpu_name"))
+)
 
 
 def product(rows: Tensor, matrix: Tensor) -> Tensor:

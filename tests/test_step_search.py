@@ -70,3 +70,13 @@ def test_a_chain_without_a_step_size_is_one_trial(generator):
     assert trials == [chosen]
     assert chosen.step_size is None
     assert chosen.frechet < 0.05
+
+
+def test_chains_without_a_step_size_get_no_credit_for_each_others_modes(generator):
+    real, labels = digits()[2]
+    modes = torch.stack([real[labels == label][:30] for label in range(10)])
+
+    def fault(x, _):  # each chain keeps to a class of its own
+        return modes[: len(x), torch.randint(30, [], generator=generator, device="cpu")]
+
+    assert search(fault, generator, None)[1].imbalance > 0.8

@@ -60,12 +60,12 @@ def convergence(
     order = shuffled(max(2 * count, len(examples)), generator)
     real = examples[order[: 2 * count] % len(examples)]
     chain = start(torch.cat([uniform((count, examples.shape[1]), generator), real]))
-    ladder = [digit * 10**power for power in range(len(str(half))) for digit in (1, 2, 5)]
+    ladder = [digit * 10**power for power in range(len(str(settings.steps))) for digit in (1, 2, 5)]
     early, late = {}, []
     for step, states in enumerate(islice(chain, settings.steps), 1):
-        if step <= half and step in ladder:
+        if step in ladder:
             early[step] = describe(states[:count])
-        elif step > half and (settings.steps - step) % max(1, half // _SNAPSHOTS) == 0:
+        if step > half and (settings.steps - step) % max(1, half // _SNAPSHOTS) == 0:
             late.append(describe(states))
 
     runs = [torch.stack(features, 1) for features in zip(*late, strict=True)]

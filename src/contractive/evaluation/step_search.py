@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from statistics import fmean
 
 import torch
 from torch import Generator, Tensor
@@ -17,7 +18,8 @@ from contractive.settings.sampling import ChainLength, StepSearch
 _SHORTEST, _LONGEST = 2**-6, 2.0
 _COARSE_THRIFT = 3  # the coarse round divides both the chains and their length by this
 _POOLED_RUNS = 2  # a trial pools as many states as this many scored chains have
-_SCORED_PER_CHAIN = 200  # neighbouring states are too alike to be worth scoring
+_SCORED = 5000  # of those at most: neighbouring states are too alike to be worth scoring
+_WHOLE_CHAINS = 6
 _WIDENINGS = 3
 _PLATEAU = 0.95  # a measure that falls to no less than this share has stopped falling
 
@@ -60,7 +62,7 @@ class Search:
     def run(self) -> tuple[list[Trial], Trial]:
         """All trials and the chosen one: a coarse round finds the range, and a fine one the value."""
         if self.unit_step is None:
-            (only,) = self.trials([None])
+            only = self._whole_chains()
             return [only], only
         count = self.settings.coarse
         ratio = (_LONGEST / _SHORTEST) ** (1 / (count - 1))
@@ -71,22 +73,39 @@ class Search:
         fine, chosen = self._round(rough.step_size / ratio * finer, finer, count, 1)
         return coarse + fine, chosen
 
-    def trials(self, step_sizes: Sequence[float | None], thrift: int = 1) -> list[Trial]:
-        """A trial of each step size, from one batch of chains that start from noise."""
+    def trials(self, step_sizes: Sequence[float], thrift: int = 1) -> list[Trial]:
+        """A trial of each step size, from one batch of chains."""
         chains = math.ceil(self.settings.chains / thrift)
         steps = math.ceil(_POOLED_RUNS * self.sampling.samples / self.settings.chains / thrift) + 1
+        column = self.scorer.train.new_tensor(step_sizes).repeat_interleave(chains)[:, None]
         burn_in = min(self.sampling.burn_in, steps // 3)
-        noise = uniform((len(step_sizes) * chains, self.scorer.train.shape[1]), self.generator)
-        column = None
-        if None not in step_sizes:
-            column = noise.new_tensor(step_sizes).repeat_interleave(chains)[:, None]
-        stride = math.ceil(steps * thrift / _SCORED_PER_CHAIN)
-        states = list(islice(self.start(noise, column), burn_in, burn_in + steps, stride))
-        pooled = torch.stack(states, 1).view(len(step_sizes), -1, noise.shape[1])
+        stride = math.ceil(chains * steps * thrift / _SCORED)
+        states = self._states(len(column), column, burn_in, steps, min(stride, steps - 1))
+        pooled = states.view(len(step_sizes), -1, states.shape[2])
         return [
             Trial(size, chains * steps, **self.scorer.screen(samples))
             for size, samples in zip(step_sizes, pooled, strict=True)
         ]
+
+    def _whole_chains(self) -> Trial:
+        """The mean scores of a few chains of full length, which one trial can afford.
+
+        Pooled Gibbs chains look well mixed when each merely keeps to a mode of its own.
+        """
+        steps, burn_in = self.sampling.samples, self.sampling.burn_in
+        stride = math.ceil(2 * steps / _SCORED)
+        chains = self._states(_WHOLE_CHAINS, None, burn_in, steps, stride)
+        scores = [self.scorer.screen(chain) for chain in chains]
+        means = {name: fmean(own[name] for own in scores) for name in scores[0]}
+        return Trial(None, _WHOLE_CHAINS * steps, **means)
+
+    def _states(
+        self, chains: int, step_sizes: Tensor | None, burn_in: int, steps: int, stride: int
+    ) -> Tensor:
+        """Every `stride`-th state of chains from noise, (chains, states, d)."""
+        noise = uniform((chains, self.scorer.train.shape[1]), self.generator)
+        kept = islice(self.start(noise, step_sizes), burn_in, burn_in + steps, stride)
+        return torch.stack(list(kept), 1)
 
     def _round(
         self, low: float, ratio: float, count: int, thrift: int

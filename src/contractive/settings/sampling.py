@@ -38,4 +38,4 @@ class ContractionSearch(ChainLength, StepSearch):
 
 class ConvergenceTest(Settings):
     chains: Annotated[int, Field(ge=4)] = 200  # from noise; twice as many start from data
-    steps: Annotated[int, Field(ge=4)] = 400  # the second half of these is the long run
+    steps: Annotated[int, Field(ge=4)] = 300  # the second half of these is the long run

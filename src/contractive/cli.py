@@ -156,6 +156,29 @@ def parzen(
 
 
 @app.command()
+def score(
+    study: Annotated[Path, Argument(help="A finished study's folder, such as results/paper.")],
+    samples: Annotated[
+        Path, Argument(help="Any generator's samples, in a format that `run --data` reads.")
+    ],
+    dataset: Annotated[
+        str | None, Option(metavar="NAME", help="Which data set, if the study has several.")
+    ] = None,
+    raw_units: Annotated[
+        bool, Option("--raw-units", help="The samples are in the data file's units, not in [0, 1].")
+    ] = False,
+) -> None:
+    """Print every measure of the samples against a study's test examples, as JSON."""
+    from math import isfinite
+
+    from contractive import api
+
+    scores = api.score(study, samples, dataset=dataset, raw_units=raw_units)
+    # JSON has no NaN, which is what a measure is where it cannot be taken.
+    print(json.dumps({key: own if isfinite(own) else None for key, own in scores.items()}, indent=2))
+
+
+@app.command()
 def publish() -> None:
     """Copy this checkout's finished run to results/published/. It refuses if any job is out of date."""
     from contractive.study import publication

@@ -38,7 +38,10 @@ def as_samples(raw: Raw, description: Description, width: int, raw_units: bool) 
         description.scaling[key] if raw_units else own for key, own in [("low", 0), ("span", 1)]
     )
     some = (x[:: 1 + len(x) // 1000] - np.float64(low)) / np.float64(span)
-    if np.mean(np.abs(some - 0.5) > 0.5 + _OVERSHOOT) > 0.05 or 0 < np.abs(some).max() < 0.02:
-        units = "the data file's units" if raw_units else "[0, 1], as a study's samples are"
+    too_wide = np.mean(np.abs(some - 0.5) > 0.5 + _OVERSHOOT) > 0.05
+    # Generators often write [0, 1], whatever the range of the data that they learnt.
+    unscaled = x.min() >= -_OVERSHOOT and 0.75 < x.max() <= 1 + _OVERSHOOT and np.median(span) > 4
+    if too_wide or unscaled or 0 < np.abs(some).max() < 0.02:
+        units = "the data's own units" if raw_units else "[0, 1], as a study's samples are"
         raise DataError(f"runs from {x.min():.3g} to {x.max():.3g}, and should be in {units}")
     return to_unit_range(x, description.scaling) if raw_units else np.array(x, np.float32)

@@ -49,14 +49,14 @@ models: # each is one layer, trained on the model `below` it or else on the data
     weight_decay: 8.0e-3
     updates: 3000
     learning_rate: 2.0e-3
-  cae2_calibrated: # beyond the paper: CAE-2, with a least step and refitted decoder biases
+  cae2_calibrated: # beyond the paper: CAE-2, refitted so that its chain has the data's moments
     kind: calibration
     below: cae2
-    step_length: 0.125 # how far those chains move each top unit in a step
-    least_step: 0.12 # [manual] its chain lengthens any shorter step to this
-    updates: 2000
+    step_length: 0.2 # how far its chains move each top unit in a step, while it is refitted
+    least_step: 0.2 # its chain lengthens any shorter step to this
+    updates: 1000
     batch_size: 128 # the number of chains
-    learning_rate: 0.05 # [manual] refitted much harder, the chain matches the means with junk
+    learning_rate: 0.03
 
 contraction_search: # short pilot runs choose the first layer's λ; the others keep their ratio to it
   model: cae2
@@ -125,8 +125,9 @@ definitions:
       cae2p: { invariance: { weight: 7.0, step_size: 1.0 } }
       rbm: { weight_decay: 5.0e-4, updates: 6000 }
       dbn2: { weight_decay: 1.6e-2, updates: 6000 }
+      cae2_calibrated: { step_length: 0.22, least_step: 0.22, learning_rate: 0.04 }
     samplers: &calibrated # beyond the paper, with a stricter limit on strays
-      cae2_calibrated: { model: cae2_calibrated, chain: jacobian, max_strays: 0.07 }
+      cae2_calibrated: { model: cae2_calibrated, chain: jacobian, max_strays: 0.06 }
     contraction_search: null
     classification: null
 

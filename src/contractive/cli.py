@@ -174,7 +174,9 @@ def score(
 
     scores = api.score(study, samples, dataset=dataset, raw_units=raw_units)
     # JSON has no NaN, which is what a measure is where it cannot be taken.
-    print(json.dumps({key: own if isfinite(own) else None for key, own in scores.items()}, indent=2))
+    print(
+        json.dumps({key: own if isfinite(own) else None for key, own in scores.items()}, indent=2)
+    )
 
 
 @app.command()

@@ -6,19 +6,29 @@ from torch.optim.adam import adam
 
 
 class Adam:
-    def __init__(self, parameters: dict[str, Tensor], weight_decay: float, epsilon: float) -> None:
-        """`weight_decay` adds its half of ‖W‖² to the loss, for matrices and not for biases."""
+    def __init__(
+        self,
+        parameters: dict[str, Tensor],
+        weight_decay: float,
+        epsilon: float,
+        gains: dict[str, float] | None = None,
+    ) -> None:
+        """`weight_decay` adds its half of ‖W‖² to the loss, for matrices and not for biases.
+
+        `gains` multiply the learning rates of the parameters that they name.
+        """
         self._parameters, self._epsilon = parameters, epsilon
-        self._groups: dict[float, list[str]] = {}
+        self._groups: dict[tuple[float, float], list[str]] = {}
         for name, tensor in parameters.items():
-            self._groups.setdefault(weight_decay if tensor.ndim > 1 else 0, []).append(name)
+            group = weight_decay if tensor.ndim > 1 else 0, (gains or {}).get(name, 1)
+            self._groups.setdefault(group, []).append(name)
         self.state = {
             name: [torch.zeros_like(tensor), torch.zeros_like(tensor), tensor.new_zeros(())]
             for name, tensor in parameters.items()
         }
 
     def step(self, gradients: dict[str, Tensor], learning_rate: float) -> None:
-        for decay, names in self._groups.items():
+        for (decay, gain), names in self._groups.items():
             means, mean_squares, steps = zip(*(self.state[name] for name in names), strict=True)
             adam(
                 [self._parameters[name] for name in names],
@@ -32,7 +42,7 @@ class Adam:
                 maximize=False,
                 beta1=0.9,
                 beta2=0.999,
-                lr=learning_rate,
+                lr=gain * learning_rate,
                 weight_decay=decay,
                 eps=self._epsilon,
             )

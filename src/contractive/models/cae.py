@@ -42,6 +42,7 @@ class ContractiveObjective(Objective):
     below: Stack
     input_centre: Tensor
     code_centre: float
+    step_size: float = 0  # the σ of the invariance term
 
     def loss(self, parameters: Tensors, batch: Tensor, generator: Generator) -> Tensor:
         layer, visible = Layer(**parameters), self.examples.index_select(0, batch)
@@ -61,7 +62,7 @@ class ContractiveObjective(Objective):
             target = usage.new_full(usage.shape, sparsity.target)
             loss = loss + sparsity.weight * cross_entropy(target, usage)
         if term := self.settings.invariance:
-            noise = term.step_size * normal(visible.shape, generator)
+            noise = self.step_size * normal(visible.shape, generator)
             moved = layer.encode(centred + self.below.jacobian_noise([visible], noise))
             loss = loss + term.weight * (moved - code).square().sum(1)
         return loss.mean()
@@ -103,5 +104,8 @@ def fit(
         input_centre=inputs.mean(0) if centre else inputs.new_zeros(inputs.shape[1]),
         code_centre=centre or 0,
     )
+    if term := settings.invariance:
+        unit = objective.below.unit_step(Stack(below.layers[:-1]).encode(held_out))
+        objective.step_size = term.step_size or unit * (term.step_length or 0)
     curve = train(objective, settings, generator, checkpoints)
     return Stack([*below.layers, objective.layer()]), curve

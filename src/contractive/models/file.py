@@ -13,6 +13,7 @@ from safetensors.torch import save
 from torch import Generator, Tensor
 
 from contractive.errors import UserError
+from contractive.models.training import product_type
 from contractive.settings.family import Family, family
 
 FORMAT_VERSION = 1
@@ -33,8 +34,11 @@ class Model:
         self, chain: str, states: Tensor, step_size: float | Tensor | None, generator: Generator
     ) -> Iterator[Tensor]:
         """The successive states (chains, d) of one of its family's chains."""
-        begin = _family(self.settings).function("start")
-        return begin(chain, self.network, states, step_size, generator)
+        begin, network = _family(self.settings).function("start"), self.network
+        if self.settings and hasattr(network, "with_weight_type"):  # it multiplies as in training
+            precision = self.settings[-1].get("precision", "auto")
+            network = network.with_weight_type(product_type(precision, states.device))
+        return begin(chain, network, states, step_size, generator)
 
     def save(self, path: Path | str) -> None:
         described = {name: value for name, value in vars(self).items() if name != "network"}

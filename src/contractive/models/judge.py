@@ -32,11 +32,7 @@ class Features(NamedTuple):
 
 @dataclass(frozen=True)
 class Judge(Classifier):
-    """With an `image_shape`, its first layers are 3 x 3 convolutions of stride 2.
-
-    Their kernels are kept as vectors, since the training loop takes a large tensor of more axes
-    for a matrix that only `product` uses.
-    """
+    """With an `image_shape`, its first layers are 3 x 3 convolutions of stride 2."""
 
     activation: Map = torch.relu
     image_shape: Sequence[int] | None = None  # (height, width[, 3])
@@ -61,9 +57,9 @@ class Judge(Classifier):
         x, layers, found = x - self.centre, self.layers[:-1], []
         if self.image_shape:
             maps = x.view(len(x), *self.image_shape[:2], -1).permute(0, 3, 1, 2)
-            while layers and layers[0][0].ndim == 1:
+            while layers and layers[0][0].ndim == 4:
                 weight, bias = layers.pop(0)
-                kernel = weight.view(len(bias), _KERNEL, _KERNEL, -1).permute(0, 3, 1, 2)
+                kernel = weight.permute(0, 3, 1, 2)
                 maps = self.activation(conv2d(maps, kernel, bias, stride=2, padding=1))
             found.append(maps.mean((2, 3)))
             x = maps.permute(0, 2, 3, 1).flatten(1)
@@ -86,8 +82,8 @@ def _initial(
     height, width, colours = (*image_shape, 1)[:3]
     layers = []
     for below, above in pairwise([colours, *settings.channels]):
-        inputs = below * _KERNEL**2
-        kernel = normal((above * inputs,), generator) * (2 / inputs) ** 0.5  # He et al., 2015
+        scale = (2 / (below * _KERNEL**2)) ** 0.5  # He et al., 2015
+        kernel = scale * normal((above, _KERNEL, _KERNEL, below), generator)
         layers.append((kernel, x.new_zeros(above)))
         height, width = (height + 1) // 2, (width + 1) // 2
     maps = x.new_zeros(1, height * width * settings.channels[-1])

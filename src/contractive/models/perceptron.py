@@ -1,7 +1,7 @@
 """A feed-forward network with linear outputs."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Self
 
@@ -9,7 +9,7 @@ import torch
 from torch import Generator, Tensor
 
 from contractive.models.stack import Stack, glorot
-from contractive.numerics.products import product
+from contractive.numerics.products import LARGE, product
 
 Map = Callable[[Tensor], Tensor]
 
@@ -53,6 +53,14 @@ class Perceptron:
         """Each weight with its bias, from the inputs to the outputs."""
         named = self.parameters
         return [(named[f"weight.{n}"], named[f"bias.{n}"]) for n in range(len(named) // 2)]
+
+    def with_weight_type(self, dtype: torch.dtype) -> Self:
+        """The same network, multiplying in `dtype` where that gains."""
+        cast = {
+            name: own.to(dtype) if own.numel() >= LARGE else own
+            for name, own in self.parameters.items()
+        }
+        return replace(self, parameters=cast)
 
     def features(self, x: Tensor, drop: Map = _whole) -> Tensor:
         """The last hidden layer."""

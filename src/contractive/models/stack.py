@@ -10,8 +10,8 @@ import torch
 from torch import Generator, Tensor
 
 from contractive.errors import UserError
-from contractive.numerics.products import product
-from contractive.numerics.random import uniform
+from contractive.numerics.products import LARGE, product
+from contractive.numerics.random import normal, random_generator, subsample, uniform
 
 
 @dataclass(frozen=True)
@@ -77,8 +77,11 @@ class Stack:
         return self.layers[0].weight.shape[1]
 
     def with_weight_type(self, dtype: torch.dtype) -> Self:
-        """The same stack, multiplying in `dtype`. It shares this one's biases."""
-        layers = [replace(layer, weight=layer.weight.to(dtype)) for layer in self.layers]
+        """The same stack, multiplying in `dtype` where that gains. It shares this one's biases."""
+        layers = [
+            replace(own, weight=own.weight.to(dtype)) if own.weight.numel() >= LARGE else own
+            for own in self.layers
+        ]
         return replace(self, layers=layers)
 
     def codes(self, x: Tensor) -> list[Tensor]:
@@ -109,6 +112,12 @@ class Stack:
             noise = product(noise, layer.weight) * scale
         return noise
 
+    def unit_step(self, x: Tensor) -> float:
+        """The σ at which JJᵀε at the points `x` moves each top unit by one, in root mean square."""
+        codes = self.codes(subsample(x, 500))
+        noise = normal(codes[-1].shape, random_generator(0, "step", x.device))
+        return 1 / float(root_mean_square(self.jacobian_noise(codes, noise)).mean())
+
     @cached_property
     def _bottom_gram(self) -> list[Tensor]:
         """W₁W₁ᵀ, as one matrix or as its two factors: whichever is less work to apply."""
@@ -133,6 +142,11 @@ def load(tensors: Mapping[str, Tensor], metadata: Mapping[str, Any]) -> Stack:
 def slope(code: Tensor) -> Tensor:
     """The sigmoid's derivative, h(1-h), from its value."""
     return torch.addcmul(code, code, code, value=-1)
+
+
+def root_mean_square(moves: Tensor) -> Tensor:
+    """Of each row, (n, k) to (n, 1). It is never zero, though J can be."""
+    return moves.square().mean(1, keepdim=True).sqrt().clamp(min=1e-12)
 
 
 def glorot(outputs: int, inputs: int, generator: Generator) -> Tensor:

@@ -33,6 +33,7 @@ class Objective(ABC):
     examples: Tensor
     parameters: Tensors
     state: Tensors = field(default_factory=dict)  # what else a batch hands to the next
+    gains: dict[str, float] = field(default_factory=dict)  # on some parameters' learning rates
     adam_epsilon: ClassVar[float] = 1e-8
 
     @abstractmethod
@@ -59,13 +60,15 @@ def train(
     checkpoints: Checkpoints | None = None,
     *,
     keep_best: bool = False,
+    patience: int | None = None,
 ) -> Curve:
     """Minimise `objective` in place, and return the training curve, a point per epoch.
 
-    `keep_best` stops early: it ends at the epoch with the lowest validation error.
+    `keep_best` stops early: it ends at the epoch with the lowest validation error. With
+    `patience`, training stops once that epoch lies this many updates back.
     """
     parameters = objective.parameters
-    optimiser = Adam(parameters, settings.weight_decay, objective.adam_epsilon)
+    optimiser = Adam(parameters, settings.weight_decay, objective.adam_epsilon, objective.gains)
     dtype = product_type(settings.precision, generator.device)
     large = {
         name: own for name, own in parameters.items() if own.ndim == 2 and own.numel() >= LARGE
@@ -82,7 +85,7 @@ def train(
 
     update = int(curve[-1]["update"]) if curve else 0
     reported = time.monotonic()
-    while update < settings.updates:
+    while update < settings.updates and not (patience and _since_best(curve) >= patience):
         batches = _epoch(len(objective.examples), settings.batch_size, generator, len(curve))
         losses = []
         for batch in batches[: settings.updates - update]:
@@ -118,6 +121,11 @@ def train(
             )
     _assign(parameters, best)
     return curve
+
+
+def _since_best(curve: Curve) -> float:
+    best = min(curve, key=lambda point: point["validation_error"], default=None)
+    return curve[-1]["update"] - best["update"] if best else 0
 
 
 def _epoch(count: int, batch_size: int, generator: Generator, number: int) -> Tensor:

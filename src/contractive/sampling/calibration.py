@@ -17,7 +17,7 @@ from torch import Generator, Tensor
 from torch.nn.functional import softplus
 
 from contractive.models.stack import Layer, Stack
-from contractive.models.training import Checkpoints, Curve, Objective, Tensors, train
+from contractive.models.training import Checkpoints, Curve, Objective, Tensors, product_type, train
 from contractive.numerics.random import subsample
 from contractive.sampling.chains import jacobian_chain, step_size_for
 from contractive.settings.stacks import Calibration
@@ -59,12 +59,13 @@ class CalibrationObjective(Objective):
     means: list[Tensor]
     step_size: float
     least_step: float
+    dtype: torch.dtype
     # Plain momentum: rescaling would drive the parameters of rarely active units without bound.
     adam_epsilon = 1.0
 
     def loss(self, parameters: Tensors, batch: Tensor, generator: Generator) -> Tensor:
         data = self.examples.index_select(0, batch)
-        stack = _OneStepStack(self.stack().layers, self.least_step)
+        stack = _OneStepStack(self.stack().layers, self.least_step).with_weight_type(self.dtype)
         chains = jacobian_chain(stack, self.state.get("chains", data), self.step_size, generator)
         self.state["chains"] = next(chains)
 
@@ -103,6 +104,7 @@ def fit(
         means=means,
         step_size=step_size_for(settings.step_length, "jacobian", below, held_out),
         least_step=settings.least_step,
+        dtype=product_type(settings.precision, examples.device),
     )
     curve = train(objective, settings, generator, checkpoints)
     return objective.stack(), curve

@@ -8,8 +8,8 @@ from torch import Generator, Tensor
 from contractive.errors import UserError
 from contractive.models.corruption import corrupt
 from contractive.models.rbm import sample_hidden, sample_visible
-from contractive.models.stack import Stack
-from contractive.numerics.random import bernoulli, normal, random_generator, subsample
+from contractive.models.stack import Stack, root_mean_square
+from contractive.numerics.random import bernoulli, normal
 
 Chain = Iterator[Tensor]
 Step = float | Tensor  # one for all chains, or (chains, 1)
@@ -22,7 +22,7 @@ def jacobian_chain(stack: Stack, state: Tensor, step_size: Step, generator: Gene
         noise = step_size * normal(codes[-1].shape, generator)
         move = stack.jacobian_noise(codes, noise)
         if stack.least_step:
-            move *= (stack.least_step / _lengths(move)).clamp(min=1)
+            move *= (stack.least_step / root_mean_square(move)).clamp(min=1)
         yield (state := stack.decode(codes[-1] + move))
 
 
@@ -75,18 +75,7 @@ def start(
 
 def step_size_for(length: float, kind: str, stack: Stack, examples: Tensor) -> float:
     """The σ at which a step from `examples` moves each top unit by `length`, in root mean square."""
-    if kind == "isotropic":
-        return length
-    codes = stack.codes(subsample(examples, 500))
-    moves = stack.jacobian_noise(
-        codes, normal(codes[-1].shape, random_generator(0, "step", examples.device))
-    )
-    return length / float(_lengths(moves).mean())
-
-
-def _lengths(moves: Tensor) -> Tensor:
-    """The root mean square of each example, (n, k) to (n, 1)."""
-    return moves.square().mean(1, keepdim=True).sqrt().clamp(min=1e-12)  # J can be zero
+    return length if kind == "isotropic" else length * stack.unit_step(examples)
 
 
 def collect(chain: Chain, steps: int, burn_in: int = 0) -> Tensor:

@@ -23,6 +23,8 @@ FAMILIES = {
     "dae": "contractive.settings.stacks:DAE",
     "rbm": "contractive.settings.stacks:RBM",
     "calibration": "contractive.settings.stacks:Calibration",
+    "vae": "contractive.settings.successors:VAE",
+    "diffusion": "contractive.settings.successors:Diffusion",
 }
 
 
@@ -31,6 +33,7 @@ class Family(Training):
     below: str | None = None
 
     stands_on: ClassVar[str | None] = None  # the kind of model that may be `below` it
+    independent: ClassVar[bool] = False  # each state is a fresh draw, so no burn-in is needed
     modules: ClassVar[Mapping[str, str]] = {}  # for any of its functions that live elsewhere
 
     @classmethod

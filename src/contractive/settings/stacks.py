@@ -4,7 +4,9 @@ Their settings are apart from their code so that the plan needs no torch, and th
 apart from their training so that an edit to a chain retrains nothing.
 """
 
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Self
+
+from pydantic import model_validator
 
 from contractive.settings.base import Count, Inside, Noise, Positive, Settings, Share, Weight
 from contractive.settings.family import Family, Layered
@@ -19,7 +21,14 @@ def _trained_in(module: str) -> dict[str, str]:
 
 class Invariance(Settings):
     weight: Weight
-    step_size: Positive
+    step_size: Positive | None = None  # σ, which wins if it is given
+    step_length: Positive | None = None  # how far a move shifts each unit below, which sets σ
+
+    @model_validator(mode="after")
+    def _has_a_step(self) -> Self:
+        if not (self.step_size or self.step_length):
+            raise ValueError("needs a step_length or a step_size")
+        return self
 
 
 class Curvature(Settings):

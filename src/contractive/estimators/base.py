@@ -1,5 +1,5 @@
 """What the estimators have in common: every method, since they differ only in their layers."""
-# ruff: noqa: N803 (scikit-learn calls the examples X)
+# ruff: noqa: N803, N806 (scikit-learn calls the examples X)
 
 from abc import ABC, abstractmethod
 from numbers import Integral

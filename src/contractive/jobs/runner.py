@@ -148,7 +148,7 @@ class Runner:
             else:
                 record = self._records.get(earlier)
             needs = sorted({other.name for other in dag.dependencies[earlier]} - {earlier.name})
-            cost = record.model_dump(include={"seconds", "peak_mb", "device"}) if record else {}
+            cost = record.model_dump(exclude={"outputs", "log"}) if record else {}
             rows.append({"rule": earlier.name, "job": job_name(earlier), "needs": needs} | cost)
         return sorted(rows, key=lambda row: (row["rule"], row["job"]))
 

@@ -22,6 +22,7 @@ STORE = Path("results/.store")
 class Record(BaseModel):
     outputs: dict[str, str]  # the digest of each, by its name in the rule
     seconds: float
+    cpu_seconds: float  # which other work on the machine does not lengthen
     peak_mb: int
     device: str
     log: str

@@ -44,6 +44,7 @@ def work(call: Call, key: str, read: dict[Path, str], gpus: int, threads: int, l
             record = store.Record(
                 outputs={name: file_digest(path) for name, path in drafts.items()},
                 seconds=round(time.perf_counter() - started, 2),
+                cpu_seconds=round(sum(os.times()[:4]), 2),
                 peak_mb=_peak_megabytes(),
                 device=job.device,
                 log=log.read_text(errors="replace"),

@@ -23,6 +23,7 @@ def report(
     needs = {"report": {"chapter"}}
     for earlier in history:
         needs.setdefault(earlier["rule"], set()).update(earlier["needs"])
-    costs = pd.DataFrame(history, columns=["rule", "job", "seconds", "peak_mb", "device"])
+    columns = ["rule", "job", "seconds", "peak_mb", "device", "cpu_seconds"]
+    costs = pd.DataFrame(history, columns=columns)
     costs.to_csv(cost, index=False)
     page.write_text(render(subject, chapters, costs, needs, template, style), encoding="utf-8")

@@ -16,6 +16,7 @@ include: "workflow/rules/models.smk"
 include: "workflow/rules/sampling.smk"
 include: "workflow/rules/evaluation.smk"
 include: "workflow/rules/lecture.smk"
+include: "workflow/rules/beyond.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/tuning.smk"
 
@@ -32,7 +33,7 @@ rule paper:
 
 
 rule extended:
-    """A longer report, with the lecture's chapters and a sweep of λp."""
+    """A longer report, with the lecture's chapters, a sweep of λp, and what goes beyond both."""
     input:
         STUDY + "/extended/report.html",
         STUDY + "/extended/samples.png",

@@ -32,23 +32,24 @@ models: # each is one layer, trained on the model `below` it or else on the data
     like: cae2 # so that they differ by the invariance term alone
     invariance:
       weight: 1.0 # λp
-      step_size: 0.5 # σ, the deviation of its noise
+      step_length: 0.2 # how far its noise moves each unit below; a `step_size` gives σ itself
   rbm:
     kind: rbm
-    units: 1024
+    units: 100 # with many more, the DBN's chain seldom leaves its first mode
     gibbs_steps: 1 # the k of CD-k
-    persistent: true # PCD: the chains carry on between updates
-    weight_decay: 1.0e-3 # without much of it, the chain never leaves its first mode
+    persistent: false # true is PCD, whose chains carry on between updates
+    weight_decay: 1.0e-5
     updates: 3000
     batch_size: 128
-    learning_rate: 2.0e-3
+    learning_rate: 1.0e-2
   dbn2:
     kind: rbm
     below: rbm
-    units: 1024
-    weight_decay: 8.0e-3
+    units: 200
+    gibbs_steps: 3
+    weight_decay: 1.0e-2 # without much of it, the chain hardly mixes
     updates: 3000
-    learning_rate: 2.0e-3
+    learning_rate: 3.0e-3
   cae2_calibrated: # beyond the paper: CAE-2, refitted so that its chain has the data's moments
     kind: calibration
     below: cae2
@@ -65,8 +66,10 @@ contraction_search: # short pilot runs choose the first layer's λ; the others k
   samples: 2000
   burn_in: 200
   max_strays: 0.15
-  coarse: 15
-  fine: 5
+  coarse: 8
+  fine: 3
+  baseline: dbn2 # as many pilots choose this stack's weight decay,
+  weight_decays: [1.0e-6, 5.0e-5] # between these values for its first layer
 
 samplers: # `jacobian` is Algorithm 1, and `isotropic` its ablation
   cae1: { model: cae1, chain: jacobian }
@@ -108,10 +111,14 @@ sensitivity: # Table 2; null leaves it out
 
 classification: # Table 3; null leaves it out
   models: [cae1, cae2, cae2p] # fine-tuned beside an MLP of the last one's shape, and a linear model
-  updates: 500 # at most: each trial ends at its best epoch on the fold's validation rows
-  batch_size: 256
-  learning_rates: [1.0e-3, 1.0e-2] # every model tries each of these
+  labels: null # how many test examples the five folds share; null is all of them
+  updates: 400 # at most: each trial ends at its best epoch on the fold's validation examples
+  patience: 150 # a trial stops once that epoch lies this many updates back
+  batch_size: 128
+  output_rate: 1.0e-2 # of the output layer
+  learning_rates: [1.0e-3, 3.0e-3] # of the encoder; every network tries each of these
   dropouts: [0.5] # [manual] with each of these
+  svm_costs: [1, 5] # the SVM's trials; [] leaves it out
 
 # ---- Data sets ----
 
@@ -123,24 +130,24 @@ definitions:
       cae1: { contraction: 1.0, centre: null, updates: 10000, learning_rate: 8.0e-3 }
       cae2: { contraction: 2.0, centre: null, updates: 8000, learning_rate: 8.0e-3 }
       cae2p: { invariance: { weight: 7.0, step_size: 1.0 } }
-      rbm: { weight_decay: 5.0e-4, updates: 6000 }
-      dbn2: { weight_decay: 1.6e-2, updates: 6000 }
+      rbm: { units: 1024, persistent: true, weight_decay: 5.0e-4, updates: 6000, learning_rate: 2.0e-3 }
+      dbn2: { units: 1024, gibbs_steps: 1, weight_decay: 1.6e-2, updates: 6000, learning_rate: 2.0e-3 }
       cae2_calibrated: { step_length: 0.22, least_step: 0.22, learning_rate: 0.04 }
-    samplers: &calibrated # beyond the paper, with a stricter limit on strays
+    samplers: # beyond the paper, with a stricter limit on strays
       cae2_calibrated: { model: cae2_calibrated, chain: jacobian, max_strays: 0.06 }
     contraction_search: null
-    classification: null
+    classification: { labels: 4000 }
 
   silhouettes:
     title: Caltech 101 Silhouettes
     data: { reader: silhouettes }
     models: # [manual]
-      cae1: { contraction: 3.0, centre: 0.25, updates: 1500, learning_rate: 2.0e-3 }
-      cae2: { contraction: 0.5, centre: 0.25, updates: 1500, learning_rate: 1.0e-3 }
-      rbm: { weight_decay: 2.0e-3, updates: 5000, learning_rate: 3.0e-3 }
-      dbn2: { weight_decay: 1.0e-2, updates: 2500, learning_rate: 1.0e-3 }
-      cae2_calibrated: { step_length: 0.19, least_step: 0.22 }
-    samplers:
+      cae1: { contraction: 1.0, centre: 0.25, updates: 1500, learning_rate: 4.0e-3 }
+      cae2: { contraction: 0.5, centre: 0.25, updates: 1500, learning_rate: 2.0e-3 }
+      rbm: { units: 200, updates: 4000, learning_rate: 2.0e-2 }
+      dbn2: { weight_decay: 8.0e-3, updates: 5000 }
+      cae2_calibrated: { step_length: 0.45, least_step: 0.4 }
+    samplers: &calibrated
       cae2_calibrated: { model: cae2_calibrated, chain: jacobian } # beyond the paper
     contraction_search: null
     sensitivity: null
@@ -151,14 +158,18 @@ definitions:
     data:
       reader: fer2013
       path: null # fer2013.tar.gz or fer2013.csv; null looks in CONTRACTIVE_DATA, then downloads
-      preprocessing: centre # [manual] none (pixels / 255), centre or standardise each image
-      split: { held_out: 2000, seed: 0 } # unlabelled rows kept for every unsupervised choice
+      alignment: { crop: 0.85, drop: 0.25 } # the side that is kept, and the worst-aligned share
+      votes: 6 # of FER+'s ten, that a label needs; null takes FER2013's own labels
+      preprocessing: standardise # [manual] none (pixels / 255), centre or standardise each image
+      split: { held_out: 2700, seed: 0 } # unlabelled images kept for every unsupervised choice
     models: &face_models # [manual]
-      cae1: { contraction: 1.0, centre: 0.25, updates: 5000, learning_rate: 1.5e-3 }
-      cae2: { contraction: 0.3, centre: 0.25, updates: 2000, learning_rate: 1.0e-3 }
-      cae2p: { invariance: { weight: 1.0, step_size: 0.5 } }
-      rbm: { units: 512, visible_noise: 0.5, weight_decay: 2.0e-3, updates: 12000 } # Gaussian
-      dbn2: { weight_decay: 2.0e-4, updates: 5000, learning_rate: 1.0e-3 }
+      cae1: { units: 500, contraction: 0.3, centre: 0.25, updates: 3000, learning_rate: 1.5e-3 }
+      cae2: { units: 500, contraction: 0.1, centre: 0.25, updates: 2000, learning_rate: 2.0e-3 }
+      cae2p: { invariance: { weight: 3.0, step_length: 0.2 } }
+      cae2_calibrated: { step_length: 0.25, least_step: 0.25 }
+      rbm: { units: 512, visible_noise: 0.15, weight_decay: 5.0e-4, updates: 4000, learning_rate: 1.5e-3 }
+      dbn2: { units: 512, gibbs_steps: 1, weight_decay: 2.0e-3, updates: 4000, learning_rate: 2.0e-3 }
+    samplers: *calibrated
     contraction_search: null
 
   tfd:
@@ -176,13 +187,21 @@ definitions:
     title: Covertype
     data:
       reader: covertype
-      split: { held_out: 40000 } # rows that validate, and as many that test
+      split: { held_out: 40000 } # examples that validate, and as many that test
+
+  cifar10:
+    title: CIFAR-10
+    data: { reader: cifar10 }
+
+  reuters:
+    title: Reuters-21578
+    data: { reader: reuters, split: { held_out: 500 } }
 
   digits:
     title: scikit-learn's digits
     data:
       reader: digits
-      split: { held_out: 350 } # rows that validate, and as many that test
+      split: { held_out: 350 } # examples that validate, and as many that test
     models: # [manual], at the demo's sizes
       cae1: { contraction: 0.2, centre: 0.25 }
       cae2: { contraction: 0.2, centre: 0.25 }

@@ -26,11 +26,25 @@ lecture:
     caeh2: { updates: 60, contraction: 0.1 }
     dae_gaussian: *small
     dae_chain: *small
-  elsewhere: { covertype: null }
+    caeh_wide: *small
+    rbm_light: *small
+    vae: { units: [16], latents: 4, updates: 60 }
+    diffusion: { units: [16], levels: 3, updates: 60 }
+  likelihood: { runs: 10, steps: 20 }
+  elsewhere: { covertype: null, cifar10: null, reuters: null, silhouettes: null }
+  plane:
+    densities: [ring]
+    side: 12
+    examples: 500
+    cae: { units: 8, updates: 20 }
+    contractions: [1.0e-3]
+    calibration: { updates: 5 }
+    denoiser: { units: [8], updates: 30 }
+    shorter_trainings: [5]
   features: { models: [plain, sparse, cae1, caeh1, rbm], points: 5, tangents: 3, probe: { updates: 20 } }
   tangents: { count: 3 }
   tasks:
     all: { updates: 20 }
-    few: { labels: [30], draws: 2, updates: 20, batch_size: 30 }
+    few: { labels: [30], updates: 20, batch_size: 30 }
   denoising: { models: [dae_gaussian], points: 3, draws: 10 }
   spiral: { rows: 2000, noises: [0.01, 0.02], network: { units: [8], updates: 20 }, langevin: { chains: 2, steps: 100 } }

@@ -41,6 +41,7 @@ wildcard_constraints:
     model="[^/]+",
     sampler="[^/]+",
     labels=r"\d+|all",
+    seed=r"\d+",
 
 
 def experiment(wildcards):

@@ -6,7 +6,6 @@ rule score:
     input:
         data=rules.prepare.output.data,
         samples=file(lambda run, sampler: run.samples(sampler)),
-        others=file(lambda run, sampler: run.other_samples(sampler)),
         steps=file(lambda run, sampler: run.steps(sampler)),
     output:
         headline=RUN + "/parts/parzen/{sampler}.csv",
@@ -25,7 +24,6 @@ rule sample_quality:
         judge=rules.train_judge.output.judge,
         samples=file(lambda run, sampler: run.samples(sampler)),
         pooled=file(lambda run, sampler: run.pooled(sampler)),
-        others=file(lambda run, sampler: run.other_samples(sampler)),
     output:
         quality=RUN + "/parts/quality/{sampler}.csv",
         mixing=RUN + "/parts/mixing/{sampler}.csv",
@@ -34,6 +32,66 @@ rule sample_quality:
     threads: THREADS
     params:
         window=plan.study.verdicts.window,
+    run:
+        stage(jobid)
+
+
+ruleorder: repeat > score
+ruleorder: repeat > sample_quality
+
+
+rule repeat:
+    """For a later seed: the rules `sample` or `control`, `score` and `sample_quality`, in one job."""
+    input:
+        data=rules.prepare.output.data,
+        judge=rules.train_judge.output.judge,
+        trained=file(lambda run, sampler: run.trained(run.sampled(sampler))),
+        steps=file(lambda run, sampler: run.steps(sampler)),
+    output:
+        headline=RUN + "/parts/parzen/{sampler}.csv",
+        by_chain=RUN + "/parts/chains/{sampler}.csv",
+        quality=RUN + "/parts/quality/{sampler}.csv",
+        mixing=RUN + "/parts/mixing/{sampler}.csv",
+    log:
+        RUN + "/logs/repeat/{sampler}.log",
+    wildcard_constraints:
+        variant=r"(?:extended/lecture/)?seed-\d+/",
+    threads: THREADS
+    resources:
+        gpu=gpus,
+    params:
+        kind=value(lambda run, sampler: run.kind(sampler)),
+        length=value(lambda run, sampler: run.chain_length(sampler)),
+        window=plan.study.verdicts.window,
+        seed=setting("seed"),
+        uses=value(lambda run, sampler: run.code(["load", "start"], run.sampled(sampler))),
+    run:
+        stage(jobid)
+
+
+rule other_chains:
+    """For the first seed: the scores of more chains, and of other protocols."""
+    input:
+        data=rules.prepare.output.data,
+        judge=rules.train_judge.output.judge,
+        trained=file(lambda run, sampler: run.trained(run.sampled(sampler))),
+        steps=file(lambda run, sampler: run.steps(sampler)),
+        pooled=rules.sample.output.pooled,
+    output:
+        by_chain=RUN + "/parts/chains/others/{sampler}.csv",
+        quality=RUN + "/parts/quality/others/{sampler}.csv",
+        mixing=RUN + "/parts/mixing/others/{sampler}.csv",
+    log:
+        RUN + "/logs/other_chains/{sampler}.log",
+    threads: THREADS
+    resources:
+        gpu=gpus,
+    params:
+        chain=value(lambda run, sampler: run.kind(sampler)),
+        sampling=setting("sampling"),
+        window=plan.study.verdicts.window,
+        seed=setting("seed"),
+        uses=value(lambda run, sampler: run.code(["load", "start"], run.sampled(sampler))),
     run:
         stage(jobid)
 
@@ -57,7 +115,7 @@ rule converge:
     input:
         data=rules.prepare.output.data,
         judge=rules.train_judge.output.judge,
-        trained=file(lambda run, sampler: run.trained(run.sampler(sampler).model)),
+        trained=file(lambda run, sampler: run.trained(run.sampled(sampler))),
         steps=file(lambda run, sampler: run.steps(sampler)),
     output:
         table=RUN + "/parts/convergence/{sampler}.csv",
@@ -67,10 +125,10 @@ rule converge:
     resources:
         gpu=gpus,
     params:
-        chain=value(lambda run, sampler: run.sampler(sampler).chain),
+        chain=value(lambda run, sampler: run.kind(sampler)),
         settings=setting("convergence"),
         seed=setting("seed"),
-        uses=value(lambda run, sampler: run.code(["load", "start"], run.sampler(sampler).model)),
+        uses=value(lambda run, sampler: run.code(["load", "start"], run.sampled(sampler))),
     run:
         stage(jobid)
 
@@ -78,7 +136,7 @@ rule converge:
 rule trace_error:
     """Figure 3."""
     input:
-        trained=file(lambda run, sampler: run.trained(run.sampler(sampler).model)),
+        trained=file(lambda run, sampler: run.trained(run.sampled(sampler))),
         steps=rules.choose_step.output.steps,
         samples=RUN + "/samples/{sampler}.npy",
     output:
@@ -86,9 +144,9 @@ rule trace_error:
     log:
         RUN + "/logs/trace_error/{sampler}.log",
     params:
-        chain=value(lambda run, sampler: run.sampler(sampler).chain),
+        chain=value(lambda run, sampler: run.kind(sampler)),
         seed=setting("seed"),
-        uses=value(lambda run, sampler: run.code(["load", "start"], run.sampler(sampler).model)),
+        uses=value(lambda run, sampler: run.code(["load", "start"], run.sampled(sampler))),
     run:
         stage(jobid)
 
@@ -96,12 +154,15 @@ rule trace_error:
 rule measure_rank:
     """The rank of J along a chain."""
     input:
-        trained=file(lambda run, sampler: run.trained(run.sampler(sampler).model)),
-        samples=RUN + "/samples/{sampler}.npy",
+        trained=file(lambda run, sampler: run.trained(run.sampled(sampler))),
+        steps=rules.choose_step.output.steps,
     output:
         ranks=RUN + "/parts/ranks/{sampler}.csv",
     log:
         RUN + "/logs/measure_rank/{sampler}.log",
+    params:
+        seed=setting("seed"),
+        uses=value(lambda run, sampler: run.code(["start"], run.sampled(sampler))),
     run:
         stage(jobid)
 
@@ -110,7 +171,7 @@ rule find_tangents:
     """CAE-2's leading tangents at a few points, to be shown."""
     input:
         data=rules.prepare.output.data,
-        trained=file(lambda run: run.trained(run.sampler("cae2").model)),
+        trained=file(lambda run: run.trained(run.sampled("cae2"))),
         samples=file(lambda run: not run.shows_examples and run.samples("cae2")),
     output:
         found=RUN + "/tangents.safetensors",
@@ -143,7 +204,7 @@ rule sensitivity:
 
 
 rule classify:
-    """Table 3: a fine-tuned model's error in five folds. `mlp` and `linear` start at random."""
+    """Table 3: a fine-tuned model's error in five folds. `mlp`, `linear` and `svm` have no pre-training."""
     input:
         data=rules.prepare.output.data,
         trained=file(lambda run, model: run.trained(model)),

@@ -1,7 +1,5 @@
 # The lecture's chapters: what features are like, the Manifold Tangent Classifier, and denoising.
 
-TASK = {"draws", "validation_labels", "updates", "batch_size"}  # and not its other classifiers
-
 
 rule feature_spectrum:
     """A model's Jacobian spectrum, saturation and tangents. PCA needs no trained model."""
@@ -17,14 +15,14 @@ rule feature_spectrum:
     threads: THREADS
     params:
         model="{model}",
-        settings=value(lambda run, model: run.lesson.features),
+        settings=value(lambda run, model: run.features),
         seed=setting("seed"),
     run:
         stage(jobid)
 
 
 rule store_tangents:
-    """The leading tangents at every training example."""
+    """The leading tangents at every training and validation example."""
     input:
         data=rules.prepare.output.data,
         trained=file(lambda run: run.trained(run.lesson.tangents.model)),
@@ -38,7 +36,6 @@ rule store_tangents:
         gpu=gpus,
     params:
         settings=value(lambda run: run.lesson.tangents),
-        precision=value(lambda run: run.settings.models[run.lesson.tangents.model].precision),
         seed=setting("seed"),
     run:
         stage(jobid)
@@ -50,6 +47,7 @@ rule fine_tune:
         data=rules.prepare.output.data,
         trained=file(lambda run, labels, model: run.pretrained(labels, model)),
         tangents=file(lambda run, labels, model: run.tangents(labels, model)),
+        searched=file(lambda run, labels, model: run.searched(labels, model)),
     output:
         errors=RUN + "/parts/network/{labels}/{model}.csv",
         mistakes=RUN + "/mistakes/network/{labels}/{model}.npy",
@@ -62,8 +60,9 @@ rule fine_tune:
     params:
         settings=value(lambda run, labels, model: run.classifier(labels, model)),
         units=value(lambda run, labels, model: run.units(run.classifier(labels, model).model)),
+        own_tangents=value(lambda run, labels, model: run.own_tangents(labels, model)),
         labels="{labels}",
-        task=value(lambda run, labels, model: run.tasks[labels].model_dump(include=TASK)),
+        schedule=value(lambda run, labels, model: run.schedule(labels)),
         seed=setting("seed"),
     run:
         stage(jobid)
@@ -82,7 +81,7 @@ rule fit_baseline:
     params:
         settings=value(lambda run, labels, model: run.classifier(labels, model)),
         labels="{labels}",
-        task=value(lambda run, labels, model: run.tasks[labels].model_dump(include=TASK)),
+        schedule=value(lambda run, labels, model: run.schedule(labels)),
         seed=setting("seed"),
     run:
         stage(jobid)
@@ -99,6 +98,22 @@ rule paired_errors:
     localrule: True
     params:
         names=value(lambda run: [*run.mistakes]),
+    run:
+        stage(jobid)
+
+
+rule time_invariance:
+    """What CAE-2p's term costs, beside tangent propagation."""
+    input:
+        data=rules.prepare.output.data,
+        trained=file(lambda run: run.trained("cae2p")),
+    output:
+        table=RUN + "/parts/invariance_costs/all.csv",
+    log:
+        RUN + "/logs/time_invariance.log",
+    params:
+        settings=value(lambda run: run.settings.models["cae2p"]),
+        tangents=value(lambda run: run.lesson.tangents),
     run:
         stage(jobid)
 
@@ -126,14 +141,14 @@ rule denoise:
 rule denoise_spiral:
     """A denoiser's estimate of a known score, and Langevin sampling with it."""
     output:
-        errors=STUDY + "/extended/spiral/scores/{noise}.csv",
-        chains=STUDY + "/extended/spiral/langevin/{noise}.csv",
-        drawn=STUDY + "/extended/spiral/shown/{noise}.safetensors",
+        errors=STUDY + "/extended/spiral/{seed}/scores/{noise}.csv",
+        chains=STUDY + "/extended/spiral/{seed}/langevin/{noise}.csv",
+        drawn=STUDY + "/extended/spiral/{seed}/shown/{noise}.safetensors",
     log:
-        STUDY + "/extended/logs/denoise_spiral/{noise}.log",
+        STUDY + "/extended/logs/denoise_spiral/{seed}/{noise}.log",
     params:
         noise="{noise}",
         settings=lambda wildcards: plan.study.lecture.spiral,
-        seed=plan.repeated.settings.seed,
+        seed="{seed}",
     run:
         stage(jobid)

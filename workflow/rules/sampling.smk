@@ -9,7 +9,7 @@ rule choose_step:
     input:
         data=rules.prepare.output.data,
         judge=rules.train_judge.output.judge,
-        trained=file(lambda run, sampler: run.trained(run.sampler(sampler).model)),
+        trained=file(lambda run, sampler: run.trained(run.sampled(sampler))),
     output:
         steps=RUN + "/parts/steps/{sampler}.csv",
     log:
@@ -18,11 +18,11 @@ rule choose_step:
     resources:
         gpu=gpus,
     params:
-        chain=value(lambda run, sampler: run.sampler(sampler).chain),
-        length=value(lambda run, sampler: run.chain_length),
+        chain=value(lambda run, sampler: run.kind(sampler)),
+        length=value(lambda run, sampler: run.chain_length(sampler)),
         search=value(lambda run, sampler: run.search(sampler)),
         seed=setting("seed"),
-        uses=value(lambda run, sampler: run.code(["load", "start"], run.sampler(sampler).model)),
+        uses=value(lambda run, sampler: run.code(["load", "start"], run.sampled(sampler))),
     run:
         stage(jobid)
 
@@ -30,7 +30,7 @@ rule choose_step:
 rule sample:
     """The states of one chain from noise."""
     input:
-        trained=file(lambda run, sampler: run.trained(run.sampler(sampler).model)),
+        trained=file(lambda run, sampler: run.trained(run.sampled(sampler))),
         steps=file(lambda run, sampler: run.steps(sampler)),
     output:
         samples=RUN + "/samples/{sampler}.npy",
@@ -43,32 +43,10 @@ rule sample:
     resources:
         gpu=gpus,
     params:
-        chain=value(lambda run, sampler: run.sampler(sampler).chain),
-        length=value(lambda run, sampler: run.chain_length),
+        chain=value(lambda run, sampler: run.kind(sampler)),
+        length=value(lambda run, sampler: run.chain_length(sampler)),
         seed=setting("seed"),
-        uses=value(lambda run, sampler: run.code(["load", "start"], run.sampler(sampler).model)),
-    run:
-        stage(jobid)
-
-
-rule other_chains:
-    """More chains and other protocols, which only the first seed has."""
-    input:
-        data=rules.prepare.output.data,
-        trained=file(lambda run, sampler: run.trained(run.sampler(sampler).model)),
-        steps=file(lambda run, sampler: run.steps(sampler)),
-    output:
-        others=RUN + "/chains/{sampler}.safetensors",
-    log:
-        RUN + "/logs/other_chains/{sampler}.log",
-    threads: THREADS
-    resources:
-        gpu=gpus,
-    params:
-        chain=value(lambda run, sampler: run.sampler(sampler).chain),
-        sampling=setting("sampling"),
-        seed=setting("seed"),
-        uses=value(lambda run, sampler: run.code(["load", "start"], run.sampler(sampler).model)),
+        uses=value(lambda run, sampler: run.code(["load", "start"], run.sampled(sampler))),
     run:
         stage(jobid)
 

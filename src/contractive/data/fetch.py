@@ -6,9 +6,10 @@ import tarfile
 import tempfile
 import time
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from zipfile import BadZipFile
 
 import pooch
 
@@ -27,10 +28,12 @@ class Published:
     sha256: str
     urls: Sequence[str]
     member: str | None = None  # the file wanted from a tar archive
+    hashed: Callable[[bytes], bytes] = bytes  # the part of the content that `sha256` is of
 
     def read(self, given: Path | None = None) -> bytes:
         unpacked = Path(self.member).name if self.member else self.name.removesuffix(".gz")
-        paths = candidates(self.dataset, list(dict.fromkeys([self.name, unpacked])), given)
+        names = [self.name, unpacked, *([f"{unpacked}.gz"] if self.member else [])]
+        paths = candidates(self.dataset, list(dict.fromkeys(names)), given)
         if path := first_file(paths):
             try:
                 return self._content(path)
@@ -61,14 +64,15 @@ class Published:
     def _content(self, path: Path) -> bytes:
         try:
             content = self._unpack(path)
-        except (OSError, EOFError, KeyError, zlib.error, tarfile.TarError) as fault:
+            digest = hashlib.sha256(self.hashed(content)).hexdigest()
+        except (OSError, EOFError, KeyError, zlib.error, tarfile.TarError, BadZipFile) as fault:
             raise DataError(f"is cut short or damaged ({str(fault).splitlines()[0]})") from None
-        if hashlib.sha256(content).hexdigest() != self.sha256:
+        if digest != self.sha256:
             raise DataError(f"is not the published {self.name}: its content has another SHA-256")
         return content
 
     def _unpack(self, path: Path) -> bytes:
-        if self.member and path.suffix in {".gz", ".tgz", ".tar"}:
+        if self.member and path.name.endswith((".tar.gz", ".tgz", ".tar")):
             with tarfile.open(path) as archive:
                 member = archive.extractfile(self.member)
                 return member.read() if member else b""

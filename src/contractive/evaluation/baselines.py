@@ -1,19 +1,16 @@
 """Classifiers that learn no features. Each maps a setting to a function from examples to classes."""
 
-from collections.abc import Callable
-
 import torch
 from sklearn.svm import SVC
 from torch import Tensor
 from torch.nn.functional import one_hot
 
 from contractive.evaluation.distances import nearest_few
+from contractive.evaluation.model_selection import Predictor
 from contractive.evaluation.pca import components
 from contractive.models.labelled import Labelled
 from contractive.numerics.products import product
-from contractive.numerics.random import subsample
 
-Predictor = Callable[[Tensor], Tensor]
 _KEPT_VARIANCE = 0.9
 
 
@@ -27,8 +24,9 @@ def knn(labelled: Labelled, neighbours: int) -> Predictor:
     return predict
 
 
-def svm(labelled: Labelled, cost: int) -> Predictor:
+def svm(labelled: Labelled, cost: float) -> Predictor:
     """A Gaussian kernel on the leading principal components, which takes a tenth of the time."""
-    basis = components(subsample(labelled.examples, 10_000), _KEPT_VARIANCE)
-    machine = SVC(C=cost, cache_size=1000).fit(product(labelled.examples, basis), labelled.labels)
-    return lambda examples: torch.from_numpy(machine.predict(product(examples, basis)))
+    basis = components(labelled.examples, _KEPT_VARIANCE)
+    machine = SVC(C=cost, cache_size=1000)
+    machine.fit(product(labelled.examples, basis).cpu(), labelled.labels.cpu())
+    return lambda x: torch.from_numpy(machine.predict(product(x, basis).cpu())).to(x.device)

@@ -7,6 +7,7 @@ from torch import Tensor
 
 from contractive.evaluation.distances import nearest, squared_distances
 from contractive.evaluation.frechet import Moments
+from contractive.evaluation.mixing import autocorrelation_times, mixing_curve
 from contractive.evaluation.strays import Reference
 from contractive.models.judge import Features, Judge
 from contractive.numerics.random import subsample
@@ -52,14 +53,29 @@ class Scorer:
         inspected = subsample(samples, 1 + len(samples) // _SAMPLES_PER_INSPECTED)
         return self.frechet(samples) | self.reference.summarise(*self.reference.inspect(inspected))
 
-    def score(self, samples: Tensor, inspection: tuple[Tensor, Tensor] | None = None) -> Scores:
-        """Every measure. Pass `reference.inspect(samples)`, the dearest part, if it is at hand."""
-        drawn = self.judge.describe(samples)
+    def score(self, samples: Tensor) -> Scores:
+        """Every measure."""
+        return self._score(samples, self.judge.describe(samples), self.reference.inspect(samples))
+
+    def score_chain(
+        self, states: Tensor, pooled: Tensor, window: int
+    ) -> tuple[Scores, dict[int, float]]:
+        """Every measure of consecutive states, and the classes that runs of each length visit.
+
+        The autocorrelation is around the mean of the `pooled` states of many other chains.
+        """
+        inspection, drawn = self.reference.inspect(states), self.judge.describe(states)
+        centre = self.judge.describe(pooled).classes.mean(0)
+        time = float(autocorrelation_times(drawn.classes[None], centre))
+        scores = self._score(states, drawn, inspection) | {"autocorrelation_time": time}
+        return scores, mixing_curve(*inspection, window)
+
+    def _score(self, samples: Tensor, drawn: Features, inspection: tuple[Tensor, Tensor]) -> Scores:
         precision, recall = precision_and_recall(self._real.classes, drawn.classes)
         distance, usual = training_distance(samples, self.train), self._held_out_distance
         return {
             **self._frechet(drawn),
-            **self.reference.summarise(*(inspection or self.reference.inspect(samples))),
+            **self.reference.summarise(*inspection),
             "precision": precision,
             "recall": recall,
             "training_distance": distance,

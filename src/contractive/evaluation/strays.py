@@ -19,20 +19,25 @@ class Reference:
     pixels is outside their 0.1th to 99.9th percentiles.
     """
 
-    def __init__(self, train: Tensor, labels: Tensor, held_out: Tensor) -> None:
+    def __init__(
+        self, train: Tensor, labels: Tensor, held_out: Tensor, limits: Tensor | None = None
+    ) -> None:
+        """`limits` are those of an earlier reference on the same data, which saves a search."""
         self.mean = train.mean(0)
         self.examples = normalize(subsample(train, _REFERENCE_EXAMPLES) - self.mean)
         self.labels = subsample(labels, _REFERENCE_EXAMPLES)
         self.shares = labels.bincount() / len(labels)
-        held_out = subsample(held_out, _REFERENCE_EXAMPLES)
-        self.least_cosine = self._nearest(held_out)[0].quantile(0.01)
-        self.deviations = held_out.std(1).quantile(held_out.new_tensor([0.001, 0.999]))
+        if limits is None:
+            held_out = subsample(held_out, _REFERENCE_EXAMPLES)
+            contrasts = held_out.std(1).quantile(held_out.new_tensor([0.001, 0.999]))
+            limits = torch.cat([self._nearest(held_out)[0].quantile(0.01)[None], contrasts])
+        self.limits = limits  # the least cosine, and the least and greatest standard deviation
 
     def inspect(self, samples: Tensor) -> tuple[Tensor, Tensor]:
         """For each sample: whether it is a stray, and the class of its nearest training example."""
         cosine, index = self._nearest(samples)
-        deviation, (low, high) = samples.std(1), self.deviations
-        typical = (cosine >= self.least_cosine) & (low <= deviation) & (deviation <= high)
+        deviation, (least_cosine, low, high) = samples.std(1), self.limits
+        typical = (cosine >= least_cosine) & (low <= deviation) & (deviation <= high)
         return ~typical, self.labels[index]
 
     def summarise(self, stray: Tensor, classes: Tensor) -> dict[str, float]:

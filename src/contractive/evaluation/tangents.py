@@ -3,11 +3,16 @@
 import torch
 from torch import Generator, Tensor
 
+from contractive.models.file import Model
+from contractive.models.labelled import Labelled
 from contractive.models.stack import Stack, slope
+from contractive.models.training import product_type
 from contractive.numerics.products import product
-from contractive.numerics.random import normal
+from contractive.numerics.random import normal, random_generator
+from contractive.settings.lecture import Tangents
 
 _BLOCK = 64
+_WORDS = 10
 
 
 def tangents(
@@ -20,6 +25,30 @@ def tangents(
     ]
     directions, values = zip(*found, strict=True)
     return torch.cat(directions), torch.cat(values)
+
+
+def stored_tangents(model: Model, points: Tensor, settings: Tangents, seed: int) -> Tensor:
+    """At many points, (n, count, d), in the precision of training. As float16, MNIST's fill 1.4 GB."""
+    dtype = product_type(model.settings[-1]["precision"], points.device)
+    stack, count = model.network.with_weight_type(dtype), min(settings.count, points.shape[1])
+    generator = random_generator(seed, "tangents", points.device)
+    found = points.new_empty((len(points), count, points.shape[1]), dtype=torch.float16)
+    for block, target in zip(points.split(_BLOCK), found.split(_BLOCK), strict=True):
+        target[:] = _subspace_iteration(stack, block, count, generator, settings.iterations)[0]
+    return found
+
+
+def topical_share(directions: Tensor, topics: Tensor, train: Labelled) -> Tensor:
+    """How well tangents (n, count, d) keep to their documents' `topics`, (n,).
+
+    It is the mean of P(topic | word), over the words that each tangent changes most.
+    """
+    counts = train.examples.new_zeros(
+        int(max(train.labels.max(), topics.max())) + 1, directions.shape[2]
+    )
+    counts.index_add_(0, train.labels, train.examples)
+    words = directions.abs().topk(min(_WORDS, directions.shape[2])).indices.flatten(1)
+    return (counts / counts.sum(0).clamp(min=1))[topics].gather(1, words).mean(1)
 
 
 def captured_share(directions: Tensor, moves: Tensor) -> Tensor:

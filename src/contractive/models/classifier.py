@@ -25,6 +25,12 @@ class Classifier(Perceptron):
         """The percentage misclassified."""
         return 100 * float((self.predict(labelled.examples) != labelled.labels).double().mean())
 
+    def output_gains(self, learning_rate: float, output_rate: float | None) -> dict[str, float]:
+        """What gives the output layer a rate of its own, beside any hidden layers' one."""
+        top = len(self.layers) - 1
+        gain = output_rate / learning_rate if output_rate and top else 1
+        return {f"weight.{top}": gain, f"bias.{top}": gain}
+
 
 def balanced_draw(labels: Tensor, count: int, generator: Generator) -> Tensor:
     """The indices of `count` random examples, taken from each class in turn."""
@@ -50,10 +56,12 @@ class ClassifierObjective(Objective):
                 units * uniform(units.shape, generator).lt_(kept).div_(kept) if kept < 1 else units
             )
 
-        logits = replace(self.classifier, parameters=parameters).outputs(
-            self.examples.index_select(0, batch), drop
-        )
+        x = self.inputs(batch, generator)
+        logits = replace(self.classifier, parameters=parameters).outputs(x, drop)
         return cross_entropy(logits, self.labels[batch], label_smoothing=self.smoothing)
+
+    def inputs(self, batch: Tensor, generator: Generator) -> Tensor:
+        return self.examples.index_select(0, batch)
 
     def validation_error(self) -> float:
         return self.classifier.error(self.held_out)
@@ -66,6 +74,9 @@ def fit(
     settings: Network,
     generator: Generator,
     checkpoints: Checkpoints | None = None,
+    *,
+    output_rate: float | None = None,
+    patience: int | None = None,
 ) -> Classifier:
     """Train `classifier` in place, stopping early on the held-out error."""
     objective = ClassifierObjective(
@@ -75,6 +86,7 @@ def fit(
         labels=labelled.labels,
         held_out=held_out,
         dropout=settings.dropout,
+        gains=classifier.output_gains(settings.learning_rate, output_rate),
     )
-    train(objective, settings, generator, checkpoints, keep_best=True)
+    train(objective, settings, generator, checkpoints, keep_best=True, patience=patience)
     return classifier

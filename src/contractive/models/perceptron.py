@@ -46,6 +46,8 @@ class Perceptron:
             parameters[f"bias.{index}"].copy_(layer.hidden_bias)
             if index == 0:
                 parameters["bias.0"] += layer.weight @ centre
+        if pretrained:  # so that the first updates push no random errors into the encoder
+            parameters[f"weight.{len(units)}"].zero_()
         return cls(parameters, centre)
 
     @property

@@ -53,6 +53,17 @@ def _error(denoiser: Denoiser, x: Tensor, generator: Generator) -> Tensor:
     return ((restored - x) / denoiser.noise).square().sum(1).mean()
 
 
+def initial(
+    x: Tensor, noise: float, units: list[int], outputs: int, generator: Generator
+) -> Denoiser:
+    scale = float(x.std()) / _SHARPNESS
+    network = Perceptron.initial(x / scale, units, outputs, generator)
+    weight, bias = network.layers[0]
+    anchors = subsample(x, len(bias)) / scale - network.centre
+    bias -= (weight * anchors).sum(1)  # each unit bends at an example of its own, not at the mean
+    return Denoiser(replace(network, activation=torch.tanh), noise, scale)
+
+
 def fit(
     x: Tensor,
     noise: float,
@@ -60,12 +71,8 @@ def fit(
     generator: Generator,
     checkpoints: Checkpoints | None = None,
 ) -> Denoiser:
-    scale = float(x.std()) / _SHARPNESS
-    network = Perceptron.initial(x / scale, settings.units, x.shape[1], generator)
-    weight, bias = network.layers[0]
-    anchors = subsample(x, len(bias)) / scale - network.centre
-    bias -= (weight * anchors).sum(1)  # each unit bends at an example of its own, not at the mean
-    denoiser = Denoiser(replace(network, activation=torch.tanh), noise, scale)
-    objective = ScoreObjective(examples=x, parameters=network.parameters, denoiser=denoiser)
+    denoiser = initial(x, noise, settings.units, x.shape[1], generator)
+    parameters = denoiser.network.parameters
+    objective = ScoreObjective(examples=x, parameters=parameters, denoiser=denoiser)
     train(objective, settings, generator, checkpoints)
     return denoiser

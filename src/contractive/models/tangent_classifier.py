@@ -1,16 +1,23 @@
 """The Manifold Tangent Classifier: fine-tuning that makes the output flat along each example's tangents."""
 
+import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 import torch
 from torch import Generator, Tensor
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, normalize
 
 from contractive.models.classifier import Classifier, ClassifierObjective
+from contractive.models.labelled import Labelled
 from contractive.models.stack import slope
-from contractive.models.training import Tensors
+from contractive.models.training import Checkpoints, Tensors, train
 from contractive.numerics.products import product
 from contractive.numerics.random import normal
+from contractive.settings.lecture import FineTuning, Schedule
+from contractive.settings.training import Training
+
+_MOST_EPOCHS = 20
 
 
 def propagate(
@@ -49,13 +56,82 @@ class TangentObjective(ClassifierObjective):
             others = torch.randint_like(places, len(self.points), generator=generator)
             places = torch.cat([places, others])
         points = self.points.index_select(0, places)
-        bases = self.tangents.index_select(0, places).to(points.dtype)
-        mixtures = normal((len(places), 1, bases.shape[1]), generator).to(points.dtype) @ bases
+        directions = _mixtures(self.tangents, places, generator)
         logits, change = propagate(
-            replace(self.classifier, parameters=parameters), points, mixtures[:, 0]
+            replace(self.classifier, parameters=parameters), points, directions
         )
         penalty = change.square().sum(1).mean()
         error = cross_entropy(
             logits[: len(batch)], self.labels[batch], label_smoothing=self.smoothing
         )
         return error + self.weight * penalty
+
+
+@dataclass(kw_only=True)
+class StepObjective(ClassifierObjective):
+    """-log p(label | x + r u), for a fresh unit vector u: along the `tangents`, or else anywhere."""
+
+    length: float  # r
+    tangents: Tensor | None
+    places: Tensor
+
+    def inputs(self, batch: Tensor, generator: Generator) -> Tensor:
+        x = super().inputs(batch, generator)
+        if self.tangents is None:
+            directions = normal(x.shape, generator)
+        else:
+            directions = _mixtures(self.tangents, self.places[batch], generator)
+        return x + self.length * normalize(directions)
+
+
+def _mixtures(tangents: Tensor, places: Tensor, generator: Generator) -> Tensor:
+    """Uε at each of the `places`, (n, d)."""
+    bases = tangents.index_select(0, places).float()
+    return (normal((len(places), 1, bases.shape[1]), generator) @ bases)[:, 0]
+
+
+def fine_tune(
+    classifier: Classifier,
+    points: Labelled,
+    tangents: Tensor | None,
+    places: Tensor,
+    held_out: Labelled,
+    settings: FineTuning,
+    trial: dict[str, float],
+    schedule: Schedule,
+    generator: Generator,
+    checkpoints: Checkpoints | None = None,
+    *,
+    keep_best: bool = True,
+) -> None:
+    """Train `classifier` in place on the `points` at `places`, with one of `settings.trials`."""
+    # Each epoch ends with a look at the held-out examples, so a few labels pass many times in one.
+    places = places.repeat(
+        math.ceil(schedule.updates * schedule.batch_size / _MOST_EPOCHS / len(places))
+    )
+    shared: dict[str, Any] = {
+        **points.where(places)._asdict(),
+        "parameters": classifier.parameters,
+        "gains": classifier.output_gains(trial["learning_rate"], settings.output_rate),
+        "classifier": classifier,
+        "held_out": held_out,
+        "smoothing": settings.smoothing,
+    }
+    objective = ClassifierObjective(**shared)
+    if length := trial["step_length"]:
+        objective = StepObjective(**shared, length=length, tangents=tangents, places=places)
+    elif tangents is not None:
+        objective = TangentObjective(
+            **shared,
+            points=points.examples,
+            tangents=tangents,
+            places=places,
+            weight=trial["tangent_weight"],
+            unlabelled=settings.unlabelled,
+        )
+    training = Training(
+        updates=schedule.updates,
+        batch_size=schedule.batch_size,
+        learning_rate=trial["learning_rate"],
+    )
+    train(objective, training, generator, checkpoints, keep_best=keep_best)

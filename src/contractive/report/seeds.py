@@ -15,7 +15,7 @@ def _shared(values: pd.Series) -> object:
 
 
 _NOT_MEANS = {"too_many_strays": "any", "acceptable": "all"} | dict.fromkeys(
-    ["samples", "rows", "strength", "learning_rate", "dropout"], _shared
+    ["samples", "rows", "strength", "learning_rate", "dropout", "cost"], _shared
 )
 
 

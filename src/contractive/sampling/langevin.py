@@ -21,7 +21,10 @@ def log_ratio(score: Score, start: Tensor, end: Tensor, points: int) -> Tensor:
 def langevin_chain(
     score: Score, state: Tensor, step_size: float, points: int, generator: Generator
 ) -> Chain:
-    """Propose x' ~ q(x' | x) = N(x + h² s(x) / 2, h²I), and accept by p(x') q(x | x') / p(x) q(x' | x)."""
+    """Propose x' ~ q(x' | x) = N(x + h² s(x) / 2, h²I), and accept by p(x') q(x | x') / p(x) q(x' | x).
+
+    The ratio of densities takes the score at this many `points`. With none, every step is accepted.
+    """
 
     def drifted(x: Tensor) -> Tensor:
         return x + step_size**2 / 2 * score(x)
@@ -29,6 +32,9 @@ def langevin_chain(
     while True:
         noise = normal(state.shape, generator)
         proposal = drifted(state) + step_size * noise
+        if not points:
+            yield (state := proposal)
+            continue
         back = (state - drifted(proposal)) / step_size
         log_odds = log_ratio(score, state, proposal, points)
         log_odds += (noise.square() - back.square()).sum(1) / 2

@@ -45,6 +45,10 @@ class Classification(Settings):
     batch_size: Count
     learning_rates: Annotated[list[Positive], Filled]
     dropouts: Annotated[list[Dropout], Filled]
+    output_rate: Positive | None = None
+    patience: Count | None = None
+    labels: Annotated[int, Field(ge=50)] | None = None
+    svm_costs: list[Positive] = Field(default_factory=list)
 
 
 class Protocol(Settings):

@@ -7,26 +7,18 @@ from contractive.errors import UserError
 from contractive.settings.family import Family
 from contractive.settings.lecture import Lecture, Lesson
 from contractive.settings.sampling import SampleFile
-from contractive.settings.stacks import CAE, STACK
+from contractive.settings.stacks import CAE, RBM, STACK
 from contractive.settings.study import Protocol
 
 CONTROLS = ["training", "kmeans", "gaussian", "low_rank", "gmm"]
-LINEAR_REFERENCES = ["pca", "local_pca"]
 RESERVED = {
     "study": {"published"},
     "definitions": {
-        "tables",
-        "chapters",
-        "logs",
-        "report.html",
-        "overlay.yaml",
-        "settings.json",
-        "samples.png",
-        "extended",
-        "tune",
+        *("tables", "chapters", "logs", "extended", "tune"),
+        *("report.html", "overlay.yaml", "settings.json", "samples.png"),
     },
-    "samplers": {*CONTROLS, "held_out"},
-    "models": {"pixels", "linear", "mlp", *LINEAR_REFERENCES},
+    "samplers": {*CONTROLS, "held_out", "all"},
+    "models": {"pixels", "linear", "mlp", "svm", "pca", "local_pca", "random", "all"},
 }
 
 
@@ -85,7 +77,18 @@ def check_lesson(
     models = {**inherited, **lesson.models}
     known = removed | set(_stacks(models))
     _check_models(models, where)
-    check_known(f"{where}tangents.model", [lesson.tangents.model], _stacks(models))
+    check_known(f"{where}samplers", lesson.samplers, removed | set(models))
+    if lesson.tangents:
+        check_known(f"{where}tangents.model", [lesson.tangents.model], _stacks(models))
+    if lesson.features:
+        check_known(f"{where}features.models", lesson.features.models, known)
+    if lesson.likelihood:
+        binary = [
+            n
+            for n, own in models.items()
+            if isinstance(own, RBM) and not (own.below or own.visible_noise)
+        ]
+        check_known(f"{where}likelihood.models", lesson.likelihood.models, removed | set(binary))
     counts = [size for task in lesson.tasks.values() for size in task.sizes]
     check_known(f"{where}tasks", counts, counts)
     for name, task in lesson.tasks.items():
@@ -95,9 +98,10 @@ def check_lesson(
         for label, own in task.classifiers.items():
             if own.kind == "network":
                 check_known(f"{key}.{label}.model", [own.model], known)
+                if own.needs_tangents and not lesson.tangents:
+                    raise ConfigError(f"{key}.{label}", f"needs {where}tangents")
     if isinstance(lesson, Lecture):
         denoisers = [name for name, model in models.items() if model.kind == "dae"]
-        check_known(f"{where}features.models", lesson.features.models, known)
         check_known(f"{where}denoising.models", lesson.denoising.models, denoisers)
         check_known(f"{where}denoising.samplers", lesson.denoising.samplers, denoisers)
 

@@ -9,15 +9,23 @@ from contractive.study.checks import ConfigError
 from contractive.study.experiment import Experiment
 from contractive.study.lecture import LectureExperiment
 
-_PRODUCTS_PER_SECOND = 30e9  # multiply-adds of one thread; a run corrects this by its own pace
+_PRODUCTS_PER_SECOND = 45e9  # multiply-adds of one thread; a run corrects this by its own pace
 _STEP_SECONDS = 4e-4  # of an update or of a chain's step, beyond its products
-_FLAT_SECONDS = {"chapter": 4, "report": 3, "denoise_spiral": 15, "judge_claims": 0.5}
+_FLAT_SECONDS = {
+    "chapter": 4,
+    "report": 3,
+    "denoise_spiral": 15,
+    "stationary": 30,
+    "judge_claims": 0.5,
+}
 _SHAPES = {
     "mnist": (50_000, 784),
     "silhouettes": (4_100, 784),
-    "fer2013": (25_000, 2304),
+    "fer2013": (19_000, 2304),
     "tfd": (96_000, 2304),
     "covertype": (500_000, 54),
+    "cifar10": (18_000, 3072),
+    "reuters": (6_000, 2000),
     "digits": (1_100, 64),
 }
 
@@ -35,7 +43,9 @@ def seconds(rule: str, run: Experiment | None, keys: Mapping[str, str]) -> float
         return steps * (_STEP_SECONDS + max(batch, 12) * weights / _PRODUCTS_PER_SECOND)
 
     def layers(model: str) -> list[int]:
-        return [a * b for a, b in pairwise([width, *run.units(model)])] or [100 * width]
+        return [a * b for a, b in pairwise([width, *run.units(model)])] or [
+            (10 if model == "linear" else 1000) * width
+        ]
 
     def chain(sampler: str) -> float:
         own = run.sampler(sampler)
@@ -55,12 +65,15 @@ def seconds(rule: str, run: Experiment | None, keys: Mapping[str, str]) -> float
         case "sample":
             return loop(steps, 1, chain(name)) + loop(settings.sampling.burn_in, 40, chain(name))
         case "other_chains":
-            return loop(steps, 1, chain(name)) + loop(steps / 9, 100, chain(name))
+            scoring = loop(1, samples, 2 * (settings.sampling.chains + 1) * held_out * width)
+            return loop(steps, 1, chain(name)) + loop(steps / 9, 100, chain(name)) + scoring
+        case "repeat":
+            parts = "sample" if run.sampled(name) else "control", "score", "sample_quality"
+            return sum(seconds(part, run, keys) for part in parts)
         case "converge":
             return loop(settings.convergence.steps, 3 * settings.convergence.chains, chain(name))
         case "score" | "sample_quality":
-            sets = settings.sampling.chains + 2 if run.other_samples(name) else 1
-            return loop(1, samples, (sets + (rule != "score")) * held_out * width)
+            return loop(1, samples, held_out * width)
         case "control" if name in {"kmeans", "low_rank", "gmm"}:
             return loop(1, samples, 7 * held_out * width)
         case "train_judge" | "try_measures":
@@ -69,7 +82,7 @@ def seconds(rule: str, run: Experiment | None, keys: Mapping[str, str]) -> float
             weights = sum(sum(layers(model)) for model in own.models)
             return loop(1, 3 * count, weights) + loop(5 * own.probe.updates, 256, 30_000)
         case "classify" if tuned := settings.classification:
-            updates = 5 * len(tuned.learning_rates) * len(tuned.dropouts) * tuned.updates
+            updates = 4 * len(tuned.learning_rates) * len(tuned.dropouts) * tuned.updates
             return loop(
                 updates,
                 tuned.batch_size,
@@ -80,11 +93,15 @@ def seconds(rule: str, run: Experiment | None, keys: Mapping[str, str]) -> float
             network = task.classifiers[name]
             assert network.kind == "network"
             products = (6 if any(network.tangent_weights) else 3) * sum(layers(network.model))
-            return loop(task.draws * len(network.trials) * task.updates, task.batch_size, products)
-        case "store_tangents" if isinstance(run, LectureExperiment):
-            tangents = run.lesson.tangents
+            fits = (
+                not task.refit if run.searched(keys["labels"], name) else len(network.trials)
+            ) + task.refit
+            return loop(task.draws * fits * task.updates, task.batch_size, products)
+        case "store_tangents" if isinstance(run, LectureExperiment) and (
+            tangents := run.lesson.tangents
+        ):
             return loop(1, count, 12 * tangents.count * sum(layers(tangents.model)))
-        case "fit_baseline":
+        case "fit_baseline" | "anneal" | "vary_levels" | "follow_classes":
             return loop(1, count, 3 * held_out * width)
     return 0.1 + count * width / 2e7
 
@@ -93,7 +110,7 @@ def check_memory(rule: str, run: Experiment, keys: Mapping[str, str], available:
     """Refuse a job whose largest arrays alone exceed the `available` bytes."""
     settings, (count, width) = run.settings, _shape(run) or (100, 2)  # users' data is no smaller
     sampling, sizes = settings.sampling, {}
-    if rule in {"sample", "other_chains", "choose_step", "control"}:
+    if rule in {"sample", "other_chains", "choose_step", "control", "repeat"}:
         sizes["sampling.samples"] = sampling.samples * (sampling.chains + 2) * width
         sizes["sampling.many_chains"] = 8 * sampling.many_chains * width
     elif rule == "choose_regulariser" and (search := settings.contraction_search):

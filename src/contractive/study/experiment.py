@@ -14,15 +14,14 @@ from contractive.study.checks import CONTROLS
 Parts = list[tuple[dict[str, Any], Path]]
 _REAL = {"training", "held_out", "kmeans"}  # a centre may be one example
 _FIRST_SEED_ONLY = {
-    "datasets",
-    "judges",
-    "measures",
-    "contractions",
-    "weight_decays",
-    "curves",
-    "models",
-    "traces",
+    *("datasets", "judges", "measures", "contractions", "weight_decays", "controls"),
+    *("curves", "models", "traces", "speeds", "spectra", "levels", "likelihoods"),
 }
+_BY_MODEL = {
+    *("curves", "models", "classification"),
+    *("spectra", "features", "expansions", "levels", "likelihoods"),
+}
+_WITH_OTHER_CHAINS = {"chains", "quality", "mixing"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,9 +64,9 @@ class Experiment:
             path = first_file(candidates("tfd", [TFD_FILE], data.path))
         return [path] if path else []
 
-    def code(self, functions: list[str], *models: str) -> list[str]:
+    def code(self, functions: list[str], *models: str | None) -> list[str]:
         """The modules that hold these functions of the models' families."""
-        families = [self.settings.models[name] for name in models]
+        families = [self.settings.models[name] for name in models if name]
         return sorted({own.module(function) for own in families for function in functions})
 
     def piloted(self, key: str) -> dict[str, Family]:
@@ -100,10 +99,11 @@ class Experiment:
     def units(self, model: str) -> list[int]:
         return [own.units for own in self.lineage(model).values() if isinstance(own, Layered)]
 
-    def classifier_units(self, model: str) -> list[int]:
-        """Table 3's MLP has the shape of the last pre-trained model."""
+    def classifier_units(self, model: str) -> list[int] | None:
+        """Table 3's MLP has the shape of the last pre-trained model. The SVM is no network."""
         assert self.settings.classification
-        return self.units(self.settings.classification.models[-1] if model == "mlp" else model)
+        shaped = self.settings.classification.models[-1] if model == "mlp" else model
+        return None if model == "svm" else self.units(shaped)
 
     def sampler(self, name: str) -> Sampler:
         """A sampler of the config, or the own chain of the model of that name."""
@@ -111,9 +111,25 @@ class Experiment:
             return named
         return Sampler(model=name, chain=self.settings.models[name].chains[0])
 
-    @property
-    def chain_length(self) -> dict[str, int]:
-        return self.settings.sampling.model_dump(include={"samples", "burn_in"})
+    def sampled(self, sampler: str) -> str | None:
+        """The model that a sampler draws from. A control has none."""
+        return None if sampler in {*CONTROLS, "held_out"} else self.sampler(sampler).model
+
+    def kind(self, sampler: str) -> str:
+        """Its chain, or the control itself."""
+        return self.sampler(sampler).chain if self.sampled(sampler) else sampler
+
+    def is_chain(self, sampler: str) -> bool:
+        """Whether each state depends on the one before."""
+        return (
+            sampler in self.samplers
+            and not self.settings.models[self.sampler(sampler).model].independent
+        )
+
+    def chain_length(self, sampler: str) -> dict[str, int]:
+        sampling = self.settings.sampling
+        burn_in = 1 if sampler in self.samplers and not self.is_chain(sampler) else sampling.burn_in
+        return {"samples": sampling.samples, "burn_in": burn_in}
 
     def search(self, sampler: str) -> StepSearch:
         own = self.sampler(sampler).model_dump(include={"max_strays"}, exclude_none=True)
@@ -133,10 +149,6 @@ class Experiment:
         return (
             self.folder / "chains/pooled" / f"{sampler}.npy" if sampler in self.samplers else None
         )
-
-    def other_samples(self, sampler: str) -> Path | None:
-        drawn = sampler in self.samplers and self.is_first_seed
-        return self.folder / "chains" / f"{sampler}.safetensors" if drawn else None
 
     @property
     def is_first_seed(self) -> bool:
@@ -178,46 +190,44 @@ class Experiment:
 
     def parts(self, table: str) -> Parts:
         """This experiment's files of rows for `table`, each with its labels."""
-        settings, labels = self.settings, {"dataset": self.dataset} | self.labels
-        scored = [*self.samplers, *CONTROLS, *(self.imported if self.is_first_seed else ())]
-        searched = [name for name in self.samplers if self.steps(name)]
         if table in _FIRST_SEED_ONLY and not self.is_first_seed:
             return []
-        match table:
-            case "datasets" | "judges" | "measures":
-                return [(labels, self.base.part(table))]
-            case "contractions" | "weight_decays":
-                return [(labels, self.part(table))] if self.piloted(table[:-1]) else []
-            case "sensitivity" | "deformations":
-                return [(labels, self.part(table))] if settings.sensitivity else []
-            case "controls":
-                return [
-                    (labels | {"sampler": name}, self.part("controls/samples", name))
-                    for name in ("low_rank", "gmm")
-                ]
-            case "curves" | "models":
-                column, names = "model", self.models
-            case "classification":
-                tuned = settings.classification
-                column, names = "model", ["linear", "mlp", *tuned.models] if tuned else []
-            case "parzen" | "chains":
-                column, names = "sampler", scored
-            case "quality":
-                column, names = "sampler", [*scored, "held_out"]
-            case "steps":
-                column, names = "sampler", searched
-            case "traces":
-                column, names = "sampler", [n for n in searched if n in {"cae2", "cae2_isotropic"}]
-            case "ranks":
-                column, names = (
-                    "sampler",
-                    [n for n in searched if self.sampler(n).chain == "jacobian"],
-                )
-                names = [name for name in names if self.is_first_seed or name == "cae2"]
-            case "convergence":
-                column, names = "sampler", [name for name in self.samplers if name == "cae2"]
-            case "mixing":
-                column, names = "sampler", self.samplers
-            case _:
-                return []
-        return [(labels | {column: name}, self.part(table, name)) for name in names]
+        labels = {"dataset": self.dataset} | self.labels
+        column = "model" if table in _BY_MODEL else "sampler"
+        found = []
+        for name in self._names(table):
+            own = labels if name == "all" else labels | {column: name}
+            found.append((own, self._part(table, name)))
+            if table in _WITH_OTHER_CHAINS and self.is_first_seed and self.is_chain(name):
+                found.append((own, self.part(f"{table}/others", name)))
+        return found
+
+    def _part(self, table: str, name: str) -> Path:
+        if table in {"datasets", "judges", "measures"} or name == "svm":  # no seed changes these
+            return self.base.part(table, name)
+        return self.part("controls/samples" if table == "controls" else table, name)
+
+    def _names(self, table: str) -> list[str]:
+        """The models or samplers that have rows in `table`, or `all` if one job writes them."""
+        settings, first, tuned = self.settings, self.is_first_seed, self.settings.classification
+        scored = [*self.samplers, *CONTROLS, *(self.imported if first else ())]
+        searched = [name for name in self.samplers if self.steps(name)]
+        walked = [name for name in searched if self.kind(name) == "jacobian"]
+        untrained = ["linear", *(["svm"] if tuned and tuned.svm_costs else []), "mlp"]
+        return {
+            **{name: ["all"] for name in ("datasets", "judges", "measures")},
+            **dict.fromkeys(["sensitivity", "deformations"], ["all"] * bool(settings.sensitivity)),
+            **dict.fromkeys(["curves", "models"], self.models),
+            **dict.fromkeys(["parzen", "chains"], scored),
+            **dict.fromkeys(["mixing", "speeds"], self.samplers),
+            "contractions": ["all"] * bool(self.piloted("contraction")),
+            "weight_decays": ["all"] * bool(self.piloted("weight_decay")),
+            "controls": ["low_rank", "gmm"],
+            "classification": [*untrained, *tuned.models] if tuned else [],
+            "quality": [*scored, "held_out"],
+            "steps": searched,
+            "traces": [name for name in searched if name in {"cae2", "cae2_isotropic"}],
+            "ranks": [name for name in walked if first or name == "cae2"],
+            "flows": [name for name in walked if name == "cae2"],
+            "convergence": [name for name in self.samplers if name == "cae2"],
+        }.get(table, [])

@@ -13,18 +13,13 @@ from contractive.study.lecture import LectureExperiment
 
 AVERAGED = ["parzen", "sensitivity", "classification"]
 _EVIDENCE = [
-    "datasets",
-    "judges",
-    "convergence",
-    "chains",
-    "quality",
-    "mixing",
-    "sensitivity",
-    "deformations",
-    "classification",
-    "ranks",
+    *("datasets", "judges", "convergence", "chains", "quality", "mixing"),
+    *("sensitivity", "deformations", "classification", "ranks"),
 ]
-_LECTURE_EVIDENCE = ["features", "paired", "expansions", "scores", "langevin"]
+_LECTURE_EVIDENCE = [
+    *("features", "paired", "expansions", "scores", "langevin", "invariance_costs"),
+    *("stationary", "consistency", "extrema"),
+]
 
 
 class Plan:
@@ -63,8 +58,18 @@ class Plan:
             return [part for run in self.sweep for part in run.parts("sensitivity")]
         if table in {"scores", "langevin"}:
             return [
-                ({"dataset": "spiral", "noise": noise}, self.spiral / table / f"{noise}.csv")
-                for noise in self.spiral_noises
+                (
+                    {"dataset": "spiral", "noise": noise, "seed": seed},
+                    self.spiral(seed, table, noise),
+                )
+                for seed in self.seeds
+                for noise in self.spiral_noises[: None if seed == self.seeds[0] else 1]
+            ]
+        if table in {"stationary", "consistency", "extrema"}:
+            return [
+                ({"dataset": density, "seed": seed}, self.plane(seed, table, density))
+                for seed in self.seeds
+                for density in self.densities
             ]
         return [
             (labels | {"seed": run.settings.seed}, path)
@@ -78,8 +83,8 @@ class Plan:
         return {name: self.table(scope, name) for name in names}
 
     def illustrated(self, scope: str) -> dict[str, Path]:
-        runs = [self.repeated, *(self.lecture if scope else ())]
-        shown = ["cae1", "cae2", "cae2_calibrated", "dae_walkback", "dbn2"]
+        runs = [self.repeated, *(self.lecture[:1] if scope else ())]
+        shown = ["cae1", "cae2", "cae2_calibrated", "dbn2", "dae_walkback", "vae", "diffusion"]
         return {name: run.samples(name) for name in shown for run in runs if name in run.samplers}
 
     @property
@@ -96,8 +101,19 @@ class Plan:
         return {name: self.tuned.search(name).max_strays for name in names}
 
     @property
-    def spiral(self) -> Path:
-        return self.root / "extended/spiral"
+    def seeds(self) -> list[int]:
+        return [run.settings.seed for run in (self.repeated, *self.repeats[self.repeated])]
+
+    def spiral(self, seed: int, folder: str, noise: float, suffix: str = "csv") -> Path:
+        return self.root / "extended/spiral" / str(seed) / folder / f"{noise}.{suffix}"
+
+    def plane(self, seed: int, folder: str, density: str, suffix: str = "csv") -> Path:
+        return self.root / "extended/plane" / str(seed) / folder / f"{density}.{suffix}"
+
+    @property
+    def densities(self) -> list[str]:
+        lecture = self.study.lecture
+        return list(dict.fromkeys(lecture.plane.densities)) if lecture and self.lecture else []
 
     @property
     def spiral_noises(self) -> list[float]:
@@ -154,7 +170,9 @@ class Plan:
             written = merge(self._config, self._config["definitions"][dataset])["models"]
             where = "lecture." if lesson is lecture else f"lecture.elsewhere.{dataset}."
             check_lesson(lesson, base.settings.models, written.keys() - base.settings.models, where)
-            yield LectureExperiment.on(base, lesson)
+            yield (first := LectureExperiment.on(base, lesson, None))
+            for later in list(self._seeds(base))[: lesson.seeds and lesson.seeds - 1]:
+                yield LectureExperiment.on(later, lesson, first)
 
     def _vary(
         self, base: Experiment, name: str, changes: dict[str, Any], labels: dict[str, Any]

@@ -8,11 +8,16 @@ from typing import Any
 import pandas as pd
 
 from contractive.evaluation.claims.verdicts import Finding, Interval, Verdict, agreed, all_of
+from contractive.evaluation.uncertainty import Estimate
 from contractive.report.names import display_name
 from contractive.settings.study import Verdicts
 
 Tables = Mapping[str, pd.DataFrame]
 Pairs = list[tuple[str, str]]
+_STAND_INS = {
+    "fer2013": " These faces only stand in for TFD's.",
+    "reuters": " These articles only stand in for RCV1's.",
+}
 
 
 class NotRunError(Exception):
@@ -52,6 +57,13 @@ class Evidence:
 
     def mean(self, values: pd.Series, units: str) -> Interval:
         return Interval.over(values, units, self.rules.confidence)
+
+    def paired(self, rows: pd.DataFrame, mean: str, size: str, units: str) -> Interval:
+        """From each seed's row, which has a mean over `units` and its standard error."""
+        if len(rows) > 1:
+            return self.mean(rows.set_index("seed")[mean], "seeds")
+        centre, error, count = rows[[mean, "standard_error", size]].iloc[0]
+        return Interval.around(Estimate(centre, error, int(count)), units, self.rules.confidence)
 
     def gaps(
         self, measure: Callable[[str], pd.Series], pairs: Pairs, units: str
@@ -102,12 +114,12 @@ def verdict_rows(
     test: Test, tables: Tables, datasets: Iterable[str], rules: Verdicts
 ) -> Iterator[dict[str, Any]]:
     facts = tables["datasets"]
-    stand_ins = set(facts.loc[facts["reader"] == "fer2013", "dataset"])
+    readers = dict(zip(facts["dataset"], facts["reader"], strict=True))
     for dataset in dict.fromkeys(datasets):
         try:
             verdict, text, seeds = test(Evidence(tables, dataset, rules))
             text = "Provisional, from one training seed. " * (seeds == 1) + text
-            text += " These faces only stand in for TFD's." * (dataset in stand_ins)
+            text += _STAND_INS.get(readers.get(dataset, ""), "")
         except NotRunError as missing:
             verdict, text, seeds = Verdict.NOT_TESTED, str(missing), 0
         yield {"dataset": dataset, "verdict": verdict, "evidence": text, "seeds": seeds}

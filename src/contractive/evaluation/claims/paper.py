@@ -17,7 +17,6 @@ from contractive.evaluation.claims.evidence import (
     verdict_rows,
 )
 from contractive.evaluation.claims.verdicts import Finding, Interval, Verdict, agreed, all_of
-from contractive.evaluation.uncertainty import Estimate
 from contractive.report.names import display_name
 from contractive.settings.study import Verdicts
 
@@ -40,12 +39,10 @@ def converges_quickly(evidence: Evidence) -> Finding:
     return evidence.on_samples(Finding(verdict, text, len(seeds)), "cae2")
 
 
-def samples_better(rival: str, evidence: Evidence) -> Finding:
-    parzen = finding("Parzen", evidence.gaps(evidence.parzen, [("cae2", rival)], "chains"))
-    distance = finding(
-        "Mean distance", evidence.gaps(evidence.distance, [(rival, "cae2")], "chains")
-    )
-    return evidence.on_samples(joined([parzen, distance]), "cae2", rival)
+def samples_better(ours: str, rival: str, evidence: Evidence) -> Finding:
+    parzen = finding("Parzen", evidence.gaps(evidence.parzen, [(ours, rival)], "chains"))
+    distance = finding("Mean distance", evidence.gaps(evidence.distance, [(rival, ours)], "chains"))
+    return evidence.on_samples(joined([parzen, distance]), ours, rival)
 
 
 def _against_baseline(found: Finding, baseline: str, evidence: Evidence) -> Finding:
@@ -93,13 +90,8 @@ def rivals_dbn(evidence: Evidence) -> Finding:
 
 def least_sensitive(evidence: Evidence) -> Finding:
     def gap(model: str, strength: float) -> Interval:
-        rows = evidence.rows("deformations", model=model, strength=strength).set_index("seed")
-        if len(rows) > 1:
-            return evidence.mean(rows["difference"], "seeds")
-        mean, error, size = rows[["difference", "standard_error", "rows"]].iloc[0]
-        return Interval.around(
-            Estimate(mean, error, int(size)), "test images", evidence.rules.confidence
-        )
+        rows = evidence.rows("deformations", model=model, strength=strength)
+        return evidence.paired(rows, "difference", "rows", "test images")
 
     ours, rivals = evidence.rows("deformations", model="cae2p"), ["cae1", "cae2", "dbn2"]
     strengths = sorted(set(ours.loc[ours["strength"].between(*_STRENGTHS), "strength"]))
@@ -147,11 +139,11 @@ CLAIMS: dict[tuple[int, str], tuple[str, Test]] = {
     (1, ""): ("Algorithm 1 converges quickly from noise.", converges_quickly),
     (2, ""): (
         "Jacobian-shaped noise is essential; isotropic noise does worse.",
-        partial(samples_better, "cae2_isotropic"),
+        partial(samples_better, "cae2", "cae2_isotropic"),
     ),
     (3, ""): ("CAE-2 mixes between modes better than the RBM and the DBN.", mixes_better),
     (4, ""): ("CAE-2's Parzen score is little below DBN-2's, and above it on faces.", rivals_dbn),
-    (5, ""): ("Two layers sample better than one.", partial(samples_better, "cae1")),
+    (5, ""): ("Two layers sample better than one.", partial(samples_better, "cae2", "cae1")),
     (6, ""): ("CAE-2p's features are the least sensitive.", least_sensitive),
     (7, "a"): (
         "Pre-training lowers classification error.",
@@ -168,6 +160,7 @@ CLAIMS: dict[tuple[int, str], tuple[str, Test]] = {
 def judge(tables: Tables, rules: Verdicts) -> pd.DataFrame:
     """A verdict on each claim for each data set. TFD is listed too, unless all are users' own."""
     facts = tables["datasets"]
+    facts = facts[facts["dataset"].isin(tables["judges"]["dataset"])]  # not the lecture's own
     datasets = [*facts["dataset"], *(["tfd"] if (facts["reader"] != "own").any() else [])]
     return pd.DataFrame(
         {"claim": number, **row, "part": part, "statement": statement, "chapter": "paper"}

@@ -42,6 +42,8 @@ class Interval(NamedTuple):
     def over(cls, values: pd.Series, units: str, confidence: float) -> "Interval":
         """Over the training seeds in the index if there are several, and else over the values."""
         by_seed = values.groupby("seed").mean()
+        if len(values) == 1:  # an exact quantity, of one seed
+            return cls(only := float(values.iloc[0]), only, only, "one seed")
         if len(by_seed) == 1:
             return cls.around(Estimate.of(values), units, confidence)
         return cls.around(Estimate.of(by_seed), "seeds", confidence)._replace(seeds=len(by_seed))

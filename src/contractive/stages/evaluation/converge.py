@@ -8,15 +8,10 @@ from contractive.evaluation.convergence import convergence
 from contractive.jobs.job import Job
 from contractive.models.file import Model
 from contractive.numerics.random import random_generator
-from contractive.settings.sampling import (
-    ConvergenceTest,
-)
+from contractive.settings.sampling import ConvergenceTest
 from contractive.stages.helpers.judging import load_judge
 from contractive.stages.helpers.loading import Examples
-from contractive.stages.helpers.tables import (
-    chosen_step_size,
-    write_rows,
-)
+from contractive.stages.helpers.tables import chosen_step_size, write_rows
 
 
 def converge(

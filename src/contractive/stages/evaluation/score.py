@@ -1,4 +1,4 @@
-"""Table 1: the test examples' Parzen log-likelihood under each set of a sampler's samples."""
+"""Table 1: the test examples' Parzen log-likelihood under a sampler's samples."""
 
 from pathlib import Path
 from typing import Any
@@ -9,12 +9,8 @@ from contractive.data.dataset import Role
 from contractive.evaluation.parzen import best_bandwidth, log_likelihood
 from contractive.evaluation.uncertainty import Estimate
 from contractive.jobs.job import Job
-from contractive.stages.helpers.loading import Examples, load_chains
-from contractive.stages.helpers.tables import (
-    chosen_row,
-    chosen_step_size,
-    write_rows,
-)
+from contractive.stages.helpers.loading import Examples, load_samples
+from contractive.stages.helpers.tables import chosen_row, chosen_step_size, write_rows
 
 
 def score(
@@ -22,18 +18,15 @@ def score(
     *,
     data: Path,
     samples: Path,
-    others: Path | None = None,
     steps: Path | None = None,
     headline: Path,
     by_chain: Path,
 ) -> None:
-    examples, sets = Examples(data, job.device), load_chains(samples, others, job.device)
-    scores = [parzen_score(drawn, examples) for _, _, drawn in sets]
-    labels = [{"protocol": protocol, "chain": number} for protocol, number, _ in sets]
-    write_rows(by_chain, [label | own for label, own in zip(labels, scores, strict=True)])
+    scores = parzen_score(load_samples(samples, job.device), Examples(data, job.device))
+    write_rows(by_chain, [{"protocol": "one chain", "chain": 0} | scores])
     chosen = chosen_row(steps) if steps else {"too_many_strays": False, "acceptable": True}
     marks = {key: chosen[key] for key in ("too_many_strays", "acceptable")}
-    write_rows(headline, [{"step_size": chosen_step_size(steps)} | scores[0] | marks])
+    write_rows(headline, [{"step_size": chosen_step_size(steps)} | scores | marks])
 
 
 def parzen_score(samples: torch.Tensor, examples: Examples) -> dict[str, Any]:

@@ -8,10 +8,7 @@ from contractive.models.file import Model
 from contractive.numerics.random import random_generator, subsample, uniform
 from contractive.sampling.chains import collect
 from contractive.stages.helpers.loading import load_samples
-from contractive.stages.helpers.tables import (
-    chosen_step_size,
-    write_rows,
-)
+from contractive.stages.helpers.tables import chosen_step_size, write_rows
 
 _STEPS = 200
 

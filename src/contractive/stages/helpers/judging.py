@@ -9,29 +9,27 @@ from typing import Any
 from safetensors.torch import load_file
 from torch import Generator
 
-from contractive.evaluation import controls
 from contractive.evaluation.quality import Scorer
 from contractive.evaluation.step_search import Search, Trial
 from contractive.evaluation.strays import Reference
 from contractive.models.file import Model
 from contractive.models.judge import Judge
-from contractive.numerics.random import random_generator
 from contractive.sampling.chains import step_size_for
 from contractive.settings.sampling import ChainLength, StepSearch
 from contractive.settings.stacks import SEARCHED_CHAINS
 from contractive.stages.helpers.loading import Examples
 
-_GAUSSIAN_SAMPLES = 5000
-
 
 def load_judge(path: Path, examples: Examples) -> Judge:
-    return Judge.from_tensors(load_file(path, examples.device), examples.description.image_shape)
+    tensors = load_file(path, examples.device)
+    del tensors["limits"], tensors["gaussian"]
+    return Judge.from_tensors(tensors, examples.description.image_shape)
 
 
 def load_scorer(judge: Path, examples: Examples, part: str) -> Scorer:
     """It compares samples with `part`: `valid` for any choice, and `test` for the results."""
-    train = examples.labelled("train")
-    reference = Reference(*train, examples["valid"])
+    train, limits = examples.labelled("train"), load_file(judge, examples.device)["limits"]
+    reference = Reference(*train, examples["valid"], limits)
     return Scorer(load_judge(judge, examples), reference, train.examples, *examples.labelled(part))
 
 
@@ -40,9 +38,7 @@ class Selection:
 
     def __init__(self, judge: Path, examples: Examples, settings: StepSearch) -> None:
         self.scorer, self.settings = load_scorer(judge, examples, "valid"), settings
-        generator = random_generator(0, "gaussian", examples.device)
-        drawn = controls.gaussian(self.scorer.train, _GAUSSIAN_SAMPLES, generator).samples
-        self.gaussian = self.scorer.frechet(drawn)["frechet"]
+        self.gaussian = float(load_file(judge)["gaussian"])
 
     def search(
         self, model: Model, chain: str, length: ChainLength, generator: Generator

@@ -1,5 +1,6 @@
 """What the lecture's classifiers share: draws of labels, a search, and one look at the test examples."""
 
+import csv
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -10,6 +11,7 @@ import torch
 from torch import Tensor
 
 from contractive.errors import UserError
+from contractive.evaluation.model_selection import Predictor, best_trial, mistakes, percentage
 from contractive.jobs.job import Job
 from contractive.models.classifier import balanced_draw
 from contractive.models.labelled import Labelled
@@ -19,53 +21,61 @@ from contractive.stages.helpers.checkpoints import remembered
 from contractive.stages.helpers.loading import Examples
 from contractive.stages.helpers.tables import write_rows
 
-# From a draw's seed, a trial's number, the labelled training examples' indices and the validation
-# rows, to a function that gives the class of each row.
-Learner = Callable[[int, int, Tensor, Labelled], Callable[[Tensor], Tensor]]
+Learner = Callable[[str, dict[str, float], Tensor], Predictor]  # from a name, a trial and places
 
 
-def select_model(
-    job: Job,
-    errors: Path,
-    mistakes: Path,
-    examples: Examples,
-    size: str,
-    settings: Schedule,
-    seed: int,
-    trials: Sequence[dict[str, Any]],
-    learn: Learner,
-) -> None:
-    """Write each draw's test error, and which test examples it gets wrong, (draws, n)."""
-    labels = examples.classes("train")
-    if (count := len(labels) if size == "all" else int(size)) > len(labels):
-        raise UserError(f"lecture: a task asks for {count:,} labels, of {len(labels):,}")
-    valid = Labelled(
-        *(subsample(own, settings.validation_labels) for own in examples.labelled("valid"))
-    )
-    test = examples.labelled("test")
+class Task:
+    """Its `pool` is the training examples and then the validation ones, which only a refit uses."""
 
-    def run(draw: int) -> dict[str, Any]:
-        chosen = balanced_draw(labels, count, random_generator(draw, "labels", job.device))
-        tried = [learn(draw, number, chosen, valid) for number in range(len(trials))]
-        scores = [_percentage(predict(valid.examples) != valid.labels) for predict in tried]
-        best = scores.index(min(scores))
-        wrong = tried[best](test.examples) != test.labels
-        return {
-            "labels": count,
-            "seed": draw,
-            "error": _percentage(wrong),
-            "validation_error": scores[best],
-            "validation_labels": len(valid.labels),
-            "trials": len(trials),
-            **trials[best],
-            "wrong": wrong.tolist(),
-        }
+    def __init__(self, job: Job, data: Path, size: str, schedule: Schedule, seed: int) -> None:
+        self.job, self.schedule, self.seed = job, schedule, seed
+        train, valid, self.test = map(
+            Examples(data, job.device).labelled, ("train", "valid", "test")
+        )
+        self.pool = Labelled(*map(torch.cat, zip(train, valid, strict=True)))
+        self.valid = Labelled(*(subsample(own, schedule.validation_labels) for own in valid))
+        self.labels, most = train.labels, len(train.labels)
+        self.count = most if size == "all" else int(size)
+        if self.count > most:
+            raise UserError(f"lecture: a task asks for {self.count:,} labels, of {most:,}")
 
-    draws = range(seed, seed + settings.draws)
-    results = [remembered(job, f"draw {draw}", partial(run, draw)) for draw in draws]
-    np.save(mistakes, [result.pop("wrong") for result in results])
-    write_rows(errors, results)
+    def run(
+        self,
+        learn: Learner,
+        trials: Sequence[dict[str, float]],
+        searched: Path | None,
+        errors: Path,
+        wrong: Path,
+    ) -> None:
+        """Write each draw's test error, and its mistakes, (draws, n). `searched` settles the trial."""
+        numbers = list(range(len(trials)))
+        if searched:
+            numbers = [int(next(csv.DictReader(searched.read_text().splitlines()))["trial"])]
 
+        def one(draw: int) -> dict[str, Any]:
+            generator = random_generator(self.seed, f"labels {draw}", self.job.device)
+            places = balanced_draw(self.labels, self.count, generator)
+            row: dict[str, Any] = {"trial": numbers[0]}
+            if not (searched and self.schedule.refit):
+                tried = [learn(f"draw {draw}-{n}", trials[n], places) for n in numbers]
+                best, error = best_trial(tried, self.valid)
+                predict, row = tried[best], {"trial": numbers[best], "validation_error": error}
+            if self.schedule.refit:
+                places = torch.arange(len(self.pool.labels), device=self.job.device)
+                predict = learn(f"draw {draw}-refit", trials[row["trial"]], places)
+            found = mistakes(predict, self.test)
+            return {
+                "labels": len(places),
+                "error": percentage(found),
+                "draw": draw,
+                "validation_labels": len(self.valid.labels),
+                "trials": len(trials),
+                **row,
+                **trials[row["trial"]],
+                "wrong": found.tolist(),
+            }
 
-def _percentage(wrong: Tensor) -> float:
-    return 100 * int(torch.count_nonzero(wrong)) / len(wrong)
+        draws = range(self.schedule.draws)
+        results = [remembered(self.job, f"draw {draw}", partial(one, draw)) for draw in draws]
+        np.save(wrong, [result.pop("wrong") for result in results])
+        write_rows(errors, results)

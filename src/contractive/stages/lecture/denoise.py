@@ -39,12 +39,14 @@ def denoise(
     generator, rows = random_generator(seed, "denoise"), []
     for number, point in enumerate(clean.double()):
         norm = contraction(reconstruct, point)
-        for noise in sorted(set(noises)):
+        for noise in sorted({*noises, model.step_size or noises[0]}):
             added = added_error(reconstruct, point, noise, draws, generator)
             rows.append(
                 {"point": number, "noise": noise, "added": added, "penalty": noise**2 * norm}
             )
-    write_rows(expansion, [row | {"corruption": model.chain} for row in rows])
+    write_rows(
+        expansion, [row | {"corruption": model.chain, "level": model.step_size} for row in rows]
+    )
 
     corrupted = corrupt(clean, model.chain, model.step_size or 0, generator)
     shown = {"clean": clean, "corrupted": corrupted, "restored": reconstruct(corrupted.double())}

@@ -5,11 +5,9 @@ from pathlib import Path
 import torch
 from safetensors.torch import save_file
 
-from contractive.data.dataset import Description
-from contractive.evaluation import pca
+from contractive.evaluation.features import describe
 from contractive.evaluation.sensitivity import deform
-from contractive.evaluation.spectrum import effective_dimension, jacobian, saturated_share
-from contractive.evaluation.tangents import captured_share, tangents
+from contractive.evaluation.tangents import captured_share, topical_share
 from contractive.jobs.job import Job
 from contractive.models.file import Model
 from contractive.numerics.random import random_generator, subsample
@@ -33,29 +31,23 @@ def feature_spectrum(
     settings: Features,
     seed: int,
 ) -> None:
-    """With nothing `trained`, the `model` is `pca` or `local_pca`."""
-    examples, count = Examples(data, job.device), settings.tangents
-    points = subsample(examples["test"], settings.points)
-    measures, values = {"point": torch.arange(len(points))}, torch.empty(len(points), 0)
-    if trained:
-        stack = Model.load(trained, job.device).network
-        directions, _ = tangents(stack, points, count, random_generator(seed, "tangents"))
-        values = torch.stack([torch.linalg.svdvals(jacobian(stack, x).float()) for x in points])
-        measures["saturated"] = saturated_share(stack.encode(points))
+    """With nothing `trained`, the `model` names a linear reference."""
+    examples, generator = Examples(data, job.device), random_generator(seed, "tangents")
+    train = examples.labelled("train")
+    points, classes = (subsample(own, settings.points) for own in examples.labelled("test"))
+    stack = Model.load(trained, job.device).network if trained else None
+    directions, values, found = describe(
+        stack or model, train.examples, points, settings, generator
+    )
+    measures = {"point": torch.arange(len(points))} | found
+    if stack and settings.probe:
         error = probe_error(job, "probe", stack, examples, "test", settings.probe, seed)
         measures["probe_error"] = torch.full([len(points)], error, dtype=torch.float64)
-    elif model == "pca":  # A linear encoder is its own Jacobian, the same at every point.
-        encoder = pca.components(subsample(examples["train"], 10_000), settings.variance)
-        directions = encoder[:count].expand(len(points), -1, -1)
-        values = torch.linalg.svdvals(encoder).expand(len(points), -1)
-    else:
-        directions = pca.local_tangents(examples["train"], points, count, settings.neighbours)
-
-    if values.numel():
-        measures["dimension"] = effective_dimension(values)
-    if shape := Description.load(data).image_shape:
+    if shape := examples.description.image_shape:
         moves = deform(points, shape, settings.strength, random_generator(seed, "deform")) - points
         measures["captured"] = captured_share(directions, moves)
+    else:
+        measures["topical"] = topical_share(directions, classes, train)
     write_columns(features, measures)
     write_columns(spectrum, {"rank": torch.arange(values.shape[1]) + 1, "value": values.mean(0)})
     save_file(

@@ -4,12 +4,11 @@ from pathlib import Path
 
 from torch import Tensor
 
-from contractive.evaluation.baselines import Predictor, knn, svm
+from contractive.evaluation.baselines import knn, svm
+from contractive.evaluation.model_selection import Predictor
 from contractive.jobs.job import Job
-from contractive.models.labelled import Labelled
 from contractive.settings.lecture import Baseline, Schedule
-from contractive.stages.helpers.loading import Examples
-from contractive.stages.helpers.model_selection import select_model
+from contractive.stages.helpers.model_selection import Task
 
 
 def fit_baseline(
@@ -20,14 +19,13 @@ def fit_baseline(
     data: Path,
     settings: Baseline,
     labels: str,
-    task: Schedule,
+    schedule: Schedule,
     seed: int,
 ) -> None:
-    examples = Examples(data, job.device)
-    fit, setting = {"knn": (knn, "neighbours"), "svm": (svm, "cost")}[settings.kind]
+    task = Task(job, data, labels, schedule, seed)
+    fit, key = (knn, "neighbours") if settings.kind == "knn" else (svm, "cost")
 
-    def learn(draw: int, number: int, chosen: Tensor, valid: Labelled) -> Predictor:
-        return fit(examples.labelled("train").where(chosen), settings.trials[number])
+    def learn(name: str, trial: dict[str, float], places: Tensor) -> Predictor:
+        return fit(task.pool.where(places), int(trial[key]))
 
-    trials = [{setting: value} for value in settings.trials]
-    select_model(job, errors, mistakes, examples, labels, task, seed, trials, learn)
+    task.run(learn, [{key: value} for value in settings.trials], None, errors, mistakes)

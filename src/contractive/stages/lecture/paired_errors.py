@@ -24,7 +24,7 @@ def paired_errors(
             gaps = wrong[model] - wrong[reference]
             several = len(gaps) > 1
             estimate = Estimate.of(gaps.mean(1) if several else gaps[0])
-            units = "draws of labels" if several else "test rows, one seed"
+            units = "draws of labels" if several else "test examples"
             pair = {"labels": labels, "model": model, "reference": reference}
             rows.append(pair | estimate._asdict() | {"units": units})
     write_rows(paired, rows)

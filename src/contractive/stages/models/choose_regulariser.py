@@ -12,15 +12,11 @@ from contractive.models.stack import Stack
 from contractive.models.training import CURVE_EXAMPLES
 from contractive.numerics.random import random_generator, subsample
 from contractive.settings.family import ModelSettings
-from contractive.settings.sampling import (
-    ContractionSearch,
-)
+from contractive.settings.sampling import ContractionSearch
 from contractive.stages.helpers.checkpoints import checkpoints
 from contractive.stages.helpers.judging import Selection
 from contractive.stages.helpers.loading import Examples
-from contractive.stages.helpers.tables import (
-    write_rows,
-)
+from contractive.stages.helpers.tables import write_rows
 
 log = logging.getLogger(__name__)
 

@@ -4,15 +4,18 @@ from pathlib import Path
 
 from safetensors.torch import save_file
 
+from contractive.evaluation import controls
+from contractive.evaluation.quality import Scorer
+from contractive.evaluation.strays import Reference
 from contractive.jobs.job import Job
 from contractive.models.judge import fit
 from contractive.numerics.random import random_generator
 from contractive.settings.judge import JudgeNetwork
 from contractive.stages.helpers.checkpoints import checkpoints
 from contractive.stages.helpers.loading import Examples
-from contractive.stages.helpers.tables import (
-    write_rows,
-)
+from contractive.stages.helpers.tables import write_rows
+
+_GAUSSIAN_SAMPLES = 5000
 
 
 def train_judge(
@@ -24,6 +27,11 @@ def train_judge(
     trained = fit(
         train, valid, examples.description.image_shape, settings, generator, checkpoints(job)
     )
-    save_file(trained.tensors(), judge)
+    # Every search needs the limits on strays and the Gaussian's distance, so they are found once.
+    reference = Reference(*train, valid.examples)
+    drawn = controls.gaussian(train.examples, _GAUSSIAN_SAMPLES, generator).samples
+    gaussian = Scorer(trained, reference, train.examples, *valid).frechet(drawn)["frechet"]
+    extras = {"limits": reference.limits, "gaussian": drawn.new_tensor(gaussian)}
+    save_file(trained.tensors() | extras, judge)
     classes = len(trained.layers[-1][1])
     write_rows(summary, [{"classes": classes, "validation_error": trained.error(valid)}])

@@ -14,5 +14,5 @@ def judge_claims(job: Job, *, verdicts: Path, rules: Verdicts, **tables: Path) -
     evidence = {name: read_table(path) for name, path in tables.items()}
     found = [paper.judge(evidence, rules)]
     if "features" in evidence:
-        found.append(lecture.judge(evidence, rules, max(paper.CLAIMS)[0] + 1))
+        found.append(lecture.judge(evidence, rules))
     pd.concat(found).to_csv(verdicts, index=False)

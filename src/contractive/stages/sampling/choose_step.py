@@ -5,15 +5,10 @@ from pathlib import Path
 from contractive.jobs.job import Job
 from contractive.models.file import Model
 from contractive.numerics.random import random_generator
-from contractive.settings.sampling import (
-    ChainLength,
-    StepSearch,
-)
+from contractive.settings.sampling import ChainLength, StepSearch
 from contractive.stages.helpers.judging import Selection
 from contractive.stages.helpers.loading import Examples
-from contractive.stages.helpers.tables import (
-    write_rows,
-)
+from contractive.stages.helpers.tables import write_rows
 
 
 def choose_step(

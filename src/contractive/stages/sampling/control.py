@@ -9,9 +9,7 @@ from contractive.jobs.job import Job
 from contractive.numerics.random import random_generator, shuffled, subsample
 from contractive.stages.helpers.judging import load_scorer
 from contractive.stages.helpers.loading import Examples
-from contractive.stages.helpers.tables import (
-    write_rows,
-)
+from contractive.stages.helpers.tables import write_rows
 
 
 def control(

@@ -1,24 +1,16 @@
 """Draw Table 1's samples: consecutive states of one chain from noise."""
 
-import math
-from itertools import islice
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-import torch
 
 from contractive.jobs.job import Job
 from contractive.models.file import Model
-from contractive.numerics.random import random_generator, uniform
-from contractive.sampling.chains import collect
-from contractive.settings.sampling import (
-    ChainLength,
-)
-from contractive.stages.helpers.tables import (
-    chosen_step_size,
-)
-
-_POOLED_CHAINS, _POOLED_STATES = 40, 25
+from contractive.numerics.random import random_generator
+from contractive.sampling.protocols import one_chain, pooled_states
+from contractive.settings.sampling import ChainLength
+from contractive.stages.helpers.tables import chosen_step_size
 
 
 def sample(
@@ -32,15 +24,8 @@ def sample(
     length: ChainLength,
     seed: int,
 ) -> None:
-    """`pooled` has a few states each of many more chains. They show what this one might visit."""
-    model = Model.load(trained, job.device)
-    step_size = chosen_step_size(steps) or model.step_size
-    generator = random_generator(seed, "sample", job.device)
-    one, many = (
-        model.start(chain, uniform((count, model.network.width), generator), step_size, generator)
-        for count in (1, _POOLED_CHAINS)
-    )
-    np.save(samples, collect(one, length.samples, length.burn_in)[0].cpu().numpy())
-    half = math.ceil(length.burn_in / 2)
-    late = islice(many, half, 2 * half, math.ceil(half / _POOLED_STATES))
-    np.save(pooled, torch.cat(list(late)).half().cpu().numpy())
+    model, generator = Model.load(trained, job.device), random_generator(seed, "sample", job.device)
+    step_size, width = chosen_step_size(steps) or model.step_size, model.network.width
+    start = partial(model.start, chain, step_size=step_size, generator=generator)
+    np.save(samples, one_chain(start, width, length, generator).cpu().numpy())
+    np.save(pooled, pooled_states(start, width, length.burn_in, generator).half().cpu().numpy())

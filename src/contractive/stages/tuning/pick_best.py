@@ -9,10 +9,7 @@ import yaml
 from contractive.evaluation.step_search import choose
 from contractive.jobs.job import Job
 from contractive.stages.helpers.judging import as_trial
-from contractive.stages.helpers.tables import (
-    chosen_row,
-    write_rows,
-)
+from contractive.stages.helpers.tables import chosen_row, write_rows
 from contractive.study.config import nest
 
 _HEADING = "# The best trials on validation data. To use them: snakemake --configfile THIS_FILE\n"

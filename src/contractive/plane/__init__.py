@@ -1,0 +1,1 @@
+"""Chains on densities in the unit square, where their stationary distributions can be computed."""

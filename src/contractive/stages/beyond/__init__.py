@@ -1,0 +1,1 @@
+"""The stages of workflow/rules/beyond.smk."""

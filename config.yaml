@@ -129,7 +129,7 @@ definitions:
     models: # contraction and weight_decay [tune]; the rest [manual]
       cae1: { contraction: 1.0, centre: null, updates: 10000, learning_rate: 8.0e-3 }
       cae2: { contraction: 2.0, centre: null, updates: 8000, learning_rate: 8.0e-3 }
-      cae2p: { invariance: { weight: 7.0, step_size: 1.0 } }
+      cae2p: { invariance: { weight: 7.0, step_length: 0.16 } }
       rbm: { units: 1024, persistent: true, weight_decay: 5.0e-4, updates: 6000, learning_rate: 2.0e-3 }
       dbn2: { units: 1024, gibbs_steps: 1, weight_decay: 1.6e-2, updates: 6000, learning_rate: 2.0e-3 }
       cae2_calibrated: { step_length: 0.22, least_step: 0.22, learning_rate: 0.04 }
@@ -165,7 +165,7 @@ definitions:
     models: &face_models # [manual]
       cae1: { units: 500, contraction: 0.3, centre: 0.25, updates: 3000, learning_rate: 1.5e-3 }
       cae2: { units: 500, contraction: 0.1, centre: 0.25, updates: 2000, learning_rate: 2.0e-3 }
-      cae2p: { invariance: { weight: 3.0, step_length: 0.2 } }
+      cae2p: { invariance: { weight: 15.0, step_length: 0.1 } }
       cae2_calibrated: { step_length: 0.25, least_step: 0.25 }
       rbm: { units: 512, visible_noise: 0.15, weight_decay: 5.0e-4, updates: 4000, learning_rate: 1.5e-3 }
       dbn2: { units: 512, gibbs_steps: 1, weight_decay: 2.0e-3, updates: 4000, learning_rate: 2.0e-3 }

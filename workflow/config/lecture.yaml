@@ -49,7 +49,7 @@ lecture:
       kind: diffusion
       units: [512, 512]
       noises: [0.25, 8.0] # the least σ and the greatest
-      levels: 21
+      levels: 31
       updates: 15000
       learning_rate: 3.0e-3
     rbm_light: { kind: rbm, units: 1024, weight_decay: 2.0e-5, updates: 6000, learning_rate: 2.0e-3 }

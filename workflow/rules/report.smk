@@ -75,8 +75,8 @@ rule report:
     """The chapters as one page, with what every job behind it cost."""
     input:
         chapters=lambda w: chapters.contents(plan, w.scope),
-        template=HOME / "workflow/report/page.html",
-        style=HOME / "workflow/report/style.css",
+        template=[HOME / "workflow/report" / name for name in ("page.html", "style.css", "page.js")],
+        settings=STUDY + "/settings.json",
     output:
         page=STUDY + "/{scope}report.html",
         cost=STUDY + "/{scope}tables/cost.csv",

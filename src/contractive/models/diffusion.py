@@ -19,16 +19,11 @@ from contractive.settings.successors import Diffusion
 
 _FREQUENCIES = 16  # of the sines and cosines that tell the network log σ
 _DATA_VARIANCE = 0.1  # roughly, of inputs in [0, 1]
-_LEAST_DOUBT = 0.03  # added to σ², since a grey input is not the 0 or 1 that its evidence supposes
 
 
 @dataclass(frozen=True)
 class Network:
-    """r(x̃, σ) = s(n(x̃, σ) + (x̃ - ½) / σ²), an estimate of E[x | x̃] for x̃ ~ N(x, σ²I).
-
-    The second term is what an input's own noisy value adds to the log odds of its being 1. The
-    perceptron n need only learn what the other inputs say.
-    """
+    """r(x̃, σ), an estimate of E[x | x̃] for x̃ ~ N(x, σ²I)."""
 
     perceptron: Perceptron
     ladder: Tensor  # the levels of σ, from the greatest down
@@ -49,21 +44,20 @@ class Network:
 
     def logits(self, noisy: Tensor, noise: Tensor) -> Tensor:
         """(n, d), at one σ or at a σ for each example, (n, 1)."""
-        evidence = (noisy - 0.5) / (noise.square() + _LEAST_DOUBT)
-        return self.perceptron.outputs(self._inputs(noisy, noise)) + evidence
+        return self.perceptron.outputs(self._inputs(noisy, noise))
 
     def descend(self, x: Tensor, levels: int, generator: Generator) -> Tensor:
         """Corrupt `x` up to the lowest `levels` of the ladder, and restore it one level at a time.
 
-        With one level, this is a step of the denoising chain. Between levels, the next x̃ is drawn
-        from its distribution given this one and x = r(x̃, σ).
+        With one level, this is a step of the denoising chain. From σ down to σ', it keeps a share
+        a = (σ'/σ)³ of x̃ - r(x̃, σ), and fresh noise makes up the variance σ'².
         """
         ladder = self.ladder[-levels:]
         noisy = x + ladder[0] * normal(x.shape, generator)
         for noise, lower in pairwise(ladder):
-            kept = (lower / noise).square()
+            kept = (lower / noise) ** 3
             noisy = self.logits(noisy, noise).sigmoid_().lerp_(noisy, kept)
-            noisy += lower * (1 - kept).sqrt() * normal(x.shape, generator)
+            noisy += (lower**2 - (kept * noise) ** 2).sqrt() * normal(x.shape, generator)
         return self.logits(noisy, ladder[-1]).sigmoid_()
 
     def _inputs(self, noisy: Tensor, noise: Tensor) -> Tensor:

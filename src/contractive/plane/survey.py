@@ -20,7 +20,7 @@ from contractive.sampling.langevin import langevin_chain
 from contractive.settings.lecture import Plane
 from contractive.settings.stacks import Calibration
 
-_ON_MANIFOLD = 4 * WIDTH
+_ON_MANIFOLD = 2.5 * WIDTH
 _CHAINS, _STEPS = 1000, 300
 _FLAT = 0.1  # of the score's root mean square: under this, a point counts as an extremum
 

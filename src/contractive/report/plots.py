@@ -37,35 +37,32 @@ _STYLES = {
     "dae_walkback": ("#009e73", "X", "✖"),
     "cae": ("#0072b2", "o", "●"),
     "mtc": ("#d55e00", "s", "■"),
-    "mtc_unlabelled": ("#000000", "*", "★"),
+    "mtc_steps": ("#000000", "*", "★"),
+    "cae_isotropic": ("#009e73", "X", "✖"),
+    "jacobian": ("#0072b2", "o", "●"),
+    "isotropic": ("#009e73", "X", "✖"),
+    "calibrated": ("#000000", "*", "★"),
+    "denoising": ("#cc79a7", "P", "✚"),
+    "langevin": ("#e69f00", "^", "▲"),
+    "metropolis": ("#d55e00", "s", "■"),
+    "dae_faint": ("#56b4e9", "v", "▼"),
 }
 _OTHER = ("#777777", "D", "◆")
 _MOST_MARKERS = 15
 _SIZE = (3.3, 2.7)  # inches
 
 
-def lines(
-    rows: pd.DataFrame, x: str, y: str, by: str, *, path: bool = False, **labels: Any
-) -> Axes:
+def lines(rows: pd.DataFrame, x: str, y: str, by: str, **labels: Any) -> Axes:
     """`y` against `x`, a line for each name in column `by`; rows that share an `x` are averaged.
 
-    A `path` joins the rows in their own order instead. The `labels` go to `Axes.set`.
+    The `labels` go to `Axes.set`.
     """
     axes = Figure(_SIZE, layout="constrained").subplots()
     for name, own in rows.groupby(by, sort=False):
         colour, marker, _ = _STYLES.get(str(name), _OTHER)
         every = 1 if own[x].nunique() <= _MOST_MARKERS else own[x].nunique() // 6
         style = {"color": colour, "marker": marker, "markevery": every, "markeredgewidth": 0}
-        sns.lineplot(
-            own,
-            x=x,
-            y=y,
-            errorbar=None,
-            sort=not path,
-            estimator=None if path else "mean",
-            ax=axes,
-            **style,
-        )
+        sns.lineplot(own, x=x, y=y, errorbar=None, ax=axes, **style)
     axes.set(**labels)
     for axis in (axes.xaxis, axes.yaxis):
         if axis.get_scale() != "linear":
@@ -75,6 +72,11 @@ def lines(
             axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
     sns.despine(ax=axes)
     return axes
+
+
+def ring(axes: Axes, rows: pd.DataFrame, x: str, y: str, by: str) -> None:
+    colours = [_STYLES.get(name, _OTHER)[0] for name in rows[by]]
+    axes.scatter(rows[x], rows[y], 130, "none", edgecolors=colours, linewidths=1.5, zorder=3)
 
 
 def cloud(real: np.ndarray, drawn: np.ndarray, name: str) -> Axes:

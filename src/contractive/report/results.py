@@ -101,6 +101,11 @@ class DatasetResults:
     def image_shape(self) -> list[int] | None:
         return json.loads(self.facts["image_shape"])
 
+    @property
+    def shape(self) -> list[int]:
+        """As a picture: an example that is no image is a strip, one pixel high."""
+        return self.image_shape or [1, self.facts["width"]]
+
     @cached_property
     def columns(self) -> list[str]:
         return json.loads(self.facts["columns"]) or [

@@ -4,107 +4,101 @@ import base64
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from io import BytesIO
+from urllib.parse import quote
 
+import numpy as np
 import pandas as pd
 from IPython.display import HTML, display
 from PIL import Image
 
-from contractive.report.names import display_name
+from contractive.report.pictures import sheet
 from contractive.report.results import DatasetResults
-from contractive.report.text import markdown
+from contractive.report.text import as_csv, download, markdown
 
-_STAND_IN = " The faces are FER2013's, whose numbers cannot be compared with TFD's."
-_MILLISECONDS_PER_FRAME = 120
-_MARKS = {
-    "supported": "✓\u00a0supported",
-    "contradicted": "✗\u00a0contradicted",
-    "inconclusive": "?\u00a0inconclusive",
-    "not tested": "not\u00a0tested",
-}
+Datasets = Sequence[DatasetResults]
 
 
 def say(source: str) -> None:
-    display(HTML(markdown(source)))
+    html(markdown(source))
+
+
+def html(source: str) -> None:
+    display(HTML(source))
 
 
 def table(
-    rows: pd.DataFrame, caption: str, of: Iterable[DatasetResults], label: str = "", kind: str = ""
+    rows: pd.DataFrame,
+    caption: str,
+    of: Datasets,
+    *,
+    kind: str = "",
+    numbers: pd.DataFrame | None = None,
+    **placing: str,
 ) -> None:
-    """`label` is the paper's own number for it. Any other table is numbered in the page."""
+    """Its CSV holds the `numbers` behind it, or else the `rows`. `_exhibit` takes the `placing`."""
     body = rows.to_html(index=False, border=0, na_rep="", classes=kind or None)
-    legend = _caption(caption, of, label, "Table")
-    display(HTML(f'<figure>{legend}<div class="scroll">{body}</div></figure>'))
+    address = download(as_csv(rows if numbers is None else numbers), "text/csv")
+    name = escape(placing.get("key", "table"))
+    caption += f' <a download="{name}.csv" href="{address}">CSV</a>'
+    _exhibit("Table", f'<div class="scroll">{body}</div>', caption, of, **placing)
 
 
-def verdicts(claims: pd.DataFrame, datasets: list[DatasetResults], caption: str) -> None:
-    """A claim to a row and a data set to a column."""
-    grid = claims.assign(Claim=_numbered(claims), verdict=_marked(claims))
-    grid = grid.pivot_table("verdict", "Claim", "dataset", "first", sort=False)
-    grid.columns = _titles(grid.columns, datasets)
-    table(grid.reset_index(), caption, datasets, kind="prose")
+def figure(panels: Iterable[str], caption: str, of: Datasets, **placing: str) -> None:
+    _exhibit("Figure", f'<div class="panels">{"".join(panels)}</div>', caption, of, **placing)
 
 
-def evidence(data: DatasetResults, caption: str) -> None:
-    """For the paper's claims, by their numbers."""
-    claims = data.table("claims", chapter="paper")
-    rows = {
-        "Claim": _numbers(claims),
-        "Verdict": _marked(claims),
-        "Evidence": claims["evidence"],
-    }
-    table(pd.DataFrame(rows), caption, [data], kind="prose")
+def anchor(key: str, dataset: str = "") -> str:
+    return "-".join(filter(None, [key, quote(dataset, safe="").replace("%", "_")]))
 
 
-def findings(
-    claims: pd.DataFrame, datasets: list[DatasetResults], caption: str, *, evidence: bool = True
+def _exhibit(
+    kind: str,
+    body: str,
+    caption: str,
+    of: Datasets,
+    key: str = "",
+    label: str = "",
+    name: str = "",
+    folded: str = "",
 ) -> None:
-    """A row for each claim and data set that tests it."""
-    rows = {
-        "Claim": _numbered(claims),
-        "Data": _titles(claims["dataset"], datasets),
-        "Verdict": _marked(claims),
-    }
-    rows |= {"Evidence": claims["evidence"]} if evidence else {}
-    table(pd.DataFrame(rows), caption, datasets, kind="prose")
+    """Verdicts link to its `key`. The paper's own have its `label`, and a `name` in the contents.
 
-
-def _marked(claims: pd.DataFrame) -> pd.Series:
-    marks = claims["verdict"].map(_MARKS)
-    return marks.mask(claims["seeds"] == 1, marks + " (provisional)")
-
-
-def _numbers(claims: pd.DataFrame) -> pd.Series:
-    return claims["claim"].astype(str) + claims["part"].astype("string").fillna("")
-
-
-def _numbered(claims: pd.DataFrame) -> pd.Series:
-    return _numbers(claims) + ". " + claims["statement"]
-
-
-def _titles(names: Iterable[str], datasets: list[DatasetResults]) -> list[str]:
-    titles = {
-        data.name: data.title + " (a stand-in)" * (data.facts["reader"] == "fer2013")
-        for data in datasets
-    }
-    return [titles.get(name, display_name(name)) for name in names]
-
-
-def figure(
-    panels: Iterable[str], caption: str, of: Iterable[DatasetResults], label: str = ""
-) -> None:
-    legend = _caption(caption, of, label, "Figure")
-    display(HTML(f'<figure><div class="panels">{"".join(panels)}</div>{legend}</figure>'))
-
-
-def picture(frames: Image.Image | Sequence[Image.Image], title: str) -> str:
-    """A panel that holds an image or, given several, an animation."""
-    first, *rest = [frames] if isinstance(frames, Image.Image) else frames
-    buffer = BytesIO()
-    first.save(
-        buffer, "png", save_all=bool(rest), append_images=rest, duration=_MILLISECONDS_PER_FRAME
+    A supporting one is `folded` away under that title.
+    """
+    heading = (
+        f'<b class="label">{label}.</b>' if label else f'<b class="label" data-kind="{kind}"></b>'
     )
+    legend = f"<figcaption>{markdown(caption if folded else f'{heading} {caption}')}</figcaption>"
+    content = f"<figure>{legend + body if kind == 'Table' else body + legend}</figure>"
+    stand_in = any(data.facts["reader"] == "fer2013" for data in of)
+    attributes = {
+        "id": key and anchor(key, of[0].name if len(of) == 1 else ""),
+        "data-name": name,
+        "class": "exhibit" + " stand-in" * stand_in,
+    }
+    opening = " ".join(f'{own}="{escape(value)}"' for own, value in attributes.items() if value)
+    if folded:
+        html(f"<details {opening}><summary>{heading} {escape(folded)}</summary>{content}</details>")
+    else:
+        html(f"<div {opening}>{content}</div>")
+
+
+def picture(cells: Image.Image, title: str, kind: str = "") -> str:
+    return f'<div class="picture {kind}"><span>{escape(title)}</span>{_png(cells, title)}</div>'
+
+
+def film(states: np.ndarray, shape: Sequence[int], title: str) -> str:
+    """A chain's states as one tall strip, of which `player` shows a frame at a time."""
+    style = f"aspect-ratio: {shape[1] + 1} / {shape[0] + 1}; --frames: {len(states)}"
+    strip = _png(sheet(states, shape, 1), title)
+    return f'<div class="picture"><span>{escape(title)}</span><div class="film" style="{style}">{strip}</div></div>'
+
+
+def player(frames: int) -> str:
     return (
-        f'<div class="picture"><span>{escape(title)}</span>{image(buffer.getvalue(), title)}</div>'
+        '<div class="player"><button type="button">Play</button>'
+        f'<input type="range" aria-label="Step" min="1" max="{frames}" value="1">'
+        f"<span>Step <output>1</output> of {frames}</span></div>"
     )
 
 
@@ -125,8 +119,6 @@ def key(marks: Mapping[str, tuple[str, str]]) -> str:
     return f'<div class="key">{"".join(items)}</div>'
 
 
-def _caption(source: str, datasets: Iterable[DatasetResults], label: str, kind: str) -> str:
-    if any(data.facts["reader"] == "fer2013" for data in datasets):
-        source += _STAND_IN
-    heading = f"<b>{label}.</b>" if label else f'<b data-kind="{kind}"></b>'
-    return f"<figcaption>{markdown(f'{heading} {source}')}</figcaption>"
+def _png(cells: Image.Image, description: str) -> str:
+    cells.save(buffer := BytesIO(), "png")
+    return image(buffer.getvalue(), description)

@@ -1,5 +1,6 @@
 """Markdown with formulas, and the formats of numbers."""
 
+import base64
 import re
 from collections.abc import Iterable
 
@@ -23,6 +24,20 @@ def markdown(source: str) -> str:
 def literal(text: str) -> str:
     """A name of the user's, such that neither Markdown nor HTML reads anything into it."""
     return re.sub(r"[^\w ]|_", lambda found: f"&#{ord(found[0])};", text)
+
+
+def download(text: str, kind: str) -> str:
+    """An address that holds the file itself."""
+    return f"data:{kind};charset=utf-8;base64,{base64.b64encode(text.encode()).decode()}"
+
+
+def as_csv(rows: pd.DataFrame) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+
+    def inert(cell: object) -> object:
+        return re.sub(r"^(?=[=+@\t\r-])", "'", cell) if isinstance(cell, str) else cell
+
+    return rows.map(inert).rename(columns=inert).to_csv(index=False)
 
 
 def number(value: float, spec: str = ".1f") -> str:

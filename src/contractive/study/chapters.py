@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from contractive.settings.lecture import Lecture
 from contractive.study.experiment import Experiment
 from contractive.study.lecture import LectureExperiment
 from contractive.study.plan import Plan
@@ -12,18 +13,15 @@ Files = dict[str, Path]
 
 
 def _samples(run: Experiment) -> Files:
-    names = [
-        *run.samplers,
-        *run.imported,
-        "gaussian",
-        "low_rank",
-        "gmm",
-        *run.pictured(["training"]),
-    ]
-    files = {name: run.samples(name) for name in names}
+    controls = ["gaussian", "low_rank", "gmm", *run.pictured(["training"])]
+    files = {name: run.samples(name) for name in [*run.samplers, *run.imported, *controls]}
     if "cae1" in run.models and (first_layer := run.trained("cae1")):
         files["filters"] = first_layer
     return files
+
+
+def _drawn(run: Experiment) -> Files:
+    return {name: run.samples(name) for name in run.samplers}
 
 
 def _tangents(run: Experiment) -> Files:
@@ -35,10 +33,14 @@ def _described(run: LectureExperiment) -> Files:
 
 
 def _denoised(run: LectureExperiment) -> Files:
-    files: Files = {name: run.samples(name) for name in run.samplers}
-    return files | {
-        f"restored/{name}": run.shown("restored", name) for name in run.pictured(run.denoisers)
-    }
+    shown = run.pictured(run.denoisers)
+    return _drawn(run) | {f"restored/{name}": run.shown("restored", name) for name in shown}
+
+
+def _successors(run: LectureExperiment) -> Files:
+    diffusions = [name for name in run.samplers if run.kind(name) == "diffusion"]
+    levels = {f"levels/{name}": run.shown("levels", name) for name in diffusions}
+    return (_drawn(run.base) if isinstance(run.lesson, Lecture) else {}) | _drawn(run) | levels
 
 
 class Chapter(NamedTuple):
@@ -49,25 +51,30 @@ class Chapter(NamedTuple):
 
 
 CHAPTERS = {
-    "claims": Chapter("claims"),
-    "lecture_claims": Chapter("claims", part="lecture"),
-    "method": Chapter("curves contractions weight_decays models"),
+    "claims": Chapter("claims parzen quality classification", "", _drawn),
+    "lecture_claims": Chapter("claims tangent_classifier", part="lecture"),
     "samples": Chapter("parzen steps quality controls", "sampling step_search samplers", _samples),
-    "tangents": Chapter("", "", _tangents),
-    "quality": Chapter("quality judges measures", "judge"),
     "mixing": Chapter("traces convergence mixing quality chains ranks", "sampling"),
     "invariance": Chapter("sensitivity deformations", "sensitivity"),
     "classification": Chapter("classification", "classification"),
-    "sweep": Chapter("sweep", "sensitivity", part="extended"),
+    "evidence": Chapter("claims"),
+    "quality": Chapter("quality judges measures", "judge"),
+    "tangents": Chapter("", "", _tangents),
+    "method": Chapter("curves contractions weight_decays models"),
+    "sweep": Chapter("sweep claims invariance_costs", "sensitivity", part="extended"),
     "features": Chapter("claims spectra features", "models features", _described, "lecture"),
     "tangent_classifier": Chapter(
         "claims tangent_classifier paired", "models tangents tasks", part="lecture"
     ),
     "denoising": Chapter(
         "claims expansions scores langevin parzen quality mixing",
-        "models spiral",
+        "models spiral denoising",
         _denoised,
         "lecture",
+    ),
+    "stationary": Chapter("claims stationary consistency extrema flows", "plane", part="lecture"),
+    "successors": Chapter(
+        "parzen quality speeds levels likelihoods", "models likelihood", _successors, "lecture"
     ),
     "deviations": Chapter(""),
 }
@@ -88,7 +95,9 @@ def files(plan: Plan, scope: str, chapter: str) -> Files:
     tables = ["datasets", *CHAPTERS[chapter].tables.split()]
     found = {table: plan.table(scope, table) for table in tables}
     for noise in plan.spiral_noises if "scores" in tables else ():
-        found[f"spiral/{noise}"] = plan.spiral / "shown" / f"{noise}.safetensors"
+        found[f"spiral/{noise}"] = plan.spiral(plan.seeds[0], "shown", noise, "safetensors")
+    for density in plan.densities if "stationary" in tables else ():
+        found[f"plane/{density}"] = plan.plane(plan.seeds[0], "shown", density, "safetensors")
     for run in _runs(plan, scope, chapter):
         found |= {f"{run.dataset}/{key}": own for key, own in CHAPTERS[chapter].arrays(run).items()}
     return found
@@ -124,10 +133,7 @@ def _settings(plan: Plan, scope: str, chapter: str) -> dict[str, Any]:
 
 
 def _runs(plan: Plan, scope: str, chapter: str) -> Sequence[Experiment]:
-    return (
-        plan.lecture
-        if CHAPTERS[chapter].part == "lecture"
-        else [plan.repeated]
-        if scope
-        else plan.paper
-    )
+    """The first seed's, whose pictures and settings the chapter shows."""
+    if CHAPTERS[chapter].part == "lecture":
+        return [run for run in plan.lecture if run.is_first_seed]
+    return [plan.repeated] if scope else plan.paper

@@ -219,4 +219,4 @@ verdicts:
 
 extended:
   dataset: null # the first of `datasets`
-  invariance_weights: [0, 3, 7, 10, 14] # λp
+  invariance_weights: [0, 3, 7, 14] # λp

@@ -31,11 +31,14 @@ def train(
     contraction: float,
     batch_size: int,
     epochs: int = 1,
+    dtype: torch.dtype = torch.float32,
 ) -> None:
     for _ in range(epochs):
         for batch in torch.randperm(len(rows), device=rows.device).split(batch_size):
             optimiser.zero_grad()
-            model(rows[batch], contraction).backward()
+            with torch.autocast(rows.device.type, torch.bfloat16, enabled=dtype != torch.float32):
+                loss = model(rows[batch], contraction)
+            loss.backward()
             optimiser.step()
 
 

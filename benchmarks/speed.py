@@ -89,22 +89,22 @@ def training(inputs: int, units: int, device: str, updates: int) -> Iterator[Row
     """An update is five products: three through W, and two for its gradient."""
     rows = torch.rand(updates * BATCH, inputs, device=device).round()
     model = peers.CAE(inputs, units).to(device)
-    optimiser = torch.optim.Adam(model.parameters())
+    optimiser = torch.optim.Adam(model.parameters(), fused=True)
     machine = BernoulliRBM(units, batch_size=BATCH, n_iter=1)
     rivals = {
         "CAE": (
             cae,
             partial(CAE, contraction=1),
-            lambda: peers.train(model, optimiser, rows, 1, BATCH),
+            lambda dtype: peers.train(model, optimiser, rows, 1, BATCH, dtype=dtype),
         ),
-        "RBM": (rbm, RBM, lambda: machine.fit(rows.cpu().numpy())),
+        "RBM": (rbm, RBM, lambda dtype: machine.fit(rows.cpu().numpy())),
     }
     precisions = {torch.float32: "float32"} | {fastest_type(rows.device): "auto"}
     if (inputs, units) != PAPER:
         precisions = {fastest_type(rows.device): "auto"}
     for name, (learner, kind, peer) in rivals.items():
-        theirs = seconds(peer, 2) / updates
         for dtype, precision in precisions.items():
+            theirs = seconds(partial(peer, dtype), 2) / updates
             settings = kind(units=units, updates=updates, learning_rate=1e-3, precision=precision)
             fit = partial(
                 learner.fit, Stack([]), rows, rows[:2], settings, random_generator(0, "fit", device)
@@ -119,13 +119,16 @@ def sampling(inputs: int, units: int, chains: int, device: str, steps: int) -> R
         random_stack([inputs, units, units], device),
         torch.rand(chains, inputs).to(device),
     )
-    chain = jacobian_chain(stack, state, 1.0, random_generator(0, "chain", device))
+    dtype = fastest_type(state.device)
+    chain = jacobian_chain(
+        stack.with_weight_type(dtype), state, 1.0, random_generator(0, "chain", device)
+    )
     work = chains * (2 * inputs * units + 4 * units**2 + min(units**2, 2 * inputs * units))
     return Row(
         f"Two-layer step, {inputs} × {units}, {chains} chain{'s' * (chains > 1)}",
         seconds(lambda: collect(chain, steps)) / steps,
         seconds(lambda: peers.sample(stack.layers, state, 1.0, steps)) / steps,
-        work / multiplications_per_second(torch.float32, device),
+        work / multiplications_per_second(dtype, device),
     )
 
 
@@ -143,7 +146,7 @@ def scoring(inputs: int, samples: int) -> Iterator[Row]:
         theirs += seconds(lambda: peers.parzen(drawn, test, 0.2), 1)
         points = len(valid) + len(test)
         yield Row(
-            "The same, and the score of as many test rows",
+            "The same, and the score of as many test examples",
             ours,
             theirs,
             points * drawn.numel() / rate,
@@ -151,7 +154,7 @@ def scoring(inputs: int, samples: int) -> Iterator[Row]:
         density = KernelDensity(bandwidth=0.2, leaf_size=samples).fit(drawn)
         each = seconds(lambda: density.score(test[:50]), 1) / 50
         yield Row(
-            "The same, against `KernelDensity` timed on 50 rows",
+            "The same, against `KernelDensity` timed on 50 examples",
             ours,
             each * (len(grid) * len(valid) + len(test)),
         )

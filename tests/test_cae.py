@@ -163,3 +163,20 @@ def test_curvature_and_sparsity_add_their_terms(generator):
     torch.testing.assert_close(
         torch.autograd.grad(added, leaves), torch.autograd.grad(expected, leaves)
     )
+
+
+def test_a_step_length_sets_the_invariance_terms_noise_by_the_move_that_it_makes(generator):
+    below, x = (
+        random_stack([6, 9], generator, torch.float32),
+        torch.rand(400, 6, generator=generator),
+    )
+    size = 0.2 * below.unit_step(x)
+    moves = below.jacobian_noise(below.codes(x), size * torch.randn(400, 9, generator=generator))
+    assert moves.square().mean(1).sqrt().mean() == pytest.approx(0.2, rel=0.1)
+
+    def weights(**step):
+        term = {"weight": 1, **step}
+        settings = CAE(units=4, contraction=0.1, updates=5, learning_rate=0.01, invariance=term)
+        return cae.fit(below, x, x, settings, torch.Generator().manual_seed(0))[0].layers[1].weight
+
+    torch.testing.assert_close(weights(step_length=0.2), weights(step_size=size))

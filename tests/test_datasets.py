@@ -1,12 +1,16 @@
 """The paper's data sets: generated files of their layouts, and the real ones where they are at hand."""
 
+from io import BytesIO
+from zipfile import ZipFile
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.io import savemat
 from support import mirrored, tfd_variables
 
-from contractive.data import covertype, fer2013, mnist, silhouettes, tfd
+from contractive.data import cifar10, covertype, fer2013, mnist, reuters, silhouettes, tfd
+from contractive.data.alignment import align
 from contractive.data.dataset import Role
 from contractive.data.scaling import fit_contrast, normalise_contrast
 from contractive.data.sources import DataError
@@ -37,7 +41,7 @@ def test_fer2013_drops_repeats_and_constant_images_before_splitting():
         "pixels": [" ".join(map(str, row)) for row in pixels],
         "Usage": usage,
     }
-    dataset = fer2013.arrange(pd.DataFrame(table), Split(held_out=10))
+    dataset = fer2013.arrange(pd.DataFrame(table), Data(reader="fer2013", split=Split(held_out=10)))
     assert (len(dataset.train), len(dataset.valid), len(dataset.test)) == (88, 10, 96)
     assert_no_leak(dataset)
 
@@ -132,3 +136,57 @@ def test_covertype_is_class_two_against_the_rest_in_a_split_without_overlap():
     assert not set(data.train[:, 0]) & {*data.valid[:, 0], *data.test[:, 0]} - {0, 1}
     for name, rows in parts.items():
         assert (getattr(data, f"{name}_labels") == np.isclose(rows[:, 1], 1 / 6)).all()
+
+
+def test_alignment_undoes_shifts_fits_on_training_images_and_ranks_junk_last():
+    random, (down, across) = np.random.default_rng(0), np.mgrid[:48, :48]
+    spots = [(17, 15, 3), (17, 32, 3), (27, 23.5, 2), (35, 20, 3), (35, 27, 3)]
+    face = (
+        1
+        - sum(np.exp(-((down - y) ** 2 + (across - x) ** 2) / (2 * s**2)) for y, x, s in spots) / 2
+    )
+    faces = np.stack([np.roll(face, shift, (0, 1)) for shift in random.integers(-2, 3, (40, 2))])
+    images = np.r_[faces, random.random((5, 48, 48))].astype(np.float32)
+    warped, cosines = align(images, np.arange(30), 0.85)
+    assert warped[:40].var(0).sum() < faces.var(0).sum() / 5
+    assert cosines[40:].max() < cosines[:40].min()
+    images[30:] = 1 - images[30:]
+    np.testing.assert_allclose(align(images, np.arange(30), 0.85)[0][:30], warped[:30], atol=1e-5)
+
+
+def test_votes_label_the_faces_and_only_clear_ones_are_tested():
+    random, classes = np.random.default_rng(0), np.arange(120) % 2
+    table = pd.DataFrame(
+        0, range(120), ["anger", "disgust", "fear", "happiness", "sadness", "surprise", "neutral"]
+    )
+    votes = np.where(np.arange(120) < 100, 6, 5)
+    table = table.assign(
+        happiness=votes * classes,
+        neutral=votes * (1 - classes),
+        emotion=0,
+        Usage=["Training"] * 60 + ["PublicTest"] * 60,
+        pixels=[" ".join(map(str, own)) for own in random.integers(256, size=(120, 2304))],
+    )
+    dataset = fer2013.arrange(table, Data(reader="fer2013", votes=6, split={"held_out": 10}))
+    assert dataset.test_labels.tolist() == [6, 3] * 20
+    assert len(dataset.train) == 50
+
+
+def test_cifars_planes_become_colour_pixels():
+    record = bytes([7] + [255] * 1024 + [0] * 1024 + [51] * 1024)
+    dataset = cifar10.arrange(record * 4, record, Split(held_out=1))
+    np.testing.assert_allclose(dataset.test.reshape(32, 32, 3)[5, 9], [1, 0, 0.2])
+    assert dataset.test_labels.tolist() == [7]
+
+
+def test_reuters_keeps_single_topics_and_takes_its_words_from_training_articles():
+    articles = {f"training/{n} grain": "Wheat and WHEAT prices" for n in range(4)}
+    articles |= {"training/8 grain oil": "mixed", "test/9 oil": "unseen prices"}
+    with ZipFile(BytesIO(), "w") as archive:
+        archive.writestr("reuters/cats.txt", "\n".join(articles))
+        for line, text in articles.items():
+            archive.writestr(f"reuters/{line.split()[0]}", text)
+        dataset = reuters.arrange(archive, Split(held_out=1))
+    assert dataset.description.columns == ["prices", "wheat"]
+    assert (dataset.train.tolist(), dataset.test.tolist()) == ([[1, 1]] * 3, [[1, 0]])
+    assert dataset.test_labels.tolist() == [1]

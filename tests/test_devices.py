@@ -21,6 +21,8 @@ ON_DEVICE = [
     "choose_step",
     "sample",
     "other_chains",
+    "repeat",
+    "anneal",
     "converge",
     "sensitivity",
     "classify",

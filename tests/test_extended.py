@@ -37,20 +37,26 @@ def test_the_lecture_has_its_chapters_claims_and_rows(extended):
         "What a CAE learns",
         "The Manifold Tangent Classifier",
         "Denoising auto-encoders",
+        "what the chains sample",
+        "what came after",
     ):
         assert heading in page
     claims = extended.table("claims", "extended").query("chapter != 'paper'")
-    assert claims["claim"].tolist() == list(range(9, 25))
-    assert set(claims.query("verdict == 'not tested'")["dataset"]) == {"cifar10", "rcv1"}
+    assert claims["claim"].tolist() == list(range(9, 34))
+    assert set(claims.query("verdict == 'not tested'")["dataset"]) >= {"cifar10", "reuters"}
+    assert (claims.query("claim not in (12, 13, 33)")["seeds"] == 2).all()
     for table in ("parzen", "quality", "mixing"):
-        assert {"dae_chain", "dae_walkback"} <= set(extended.table(table, "extended")["sampler"])
+        assert {"dae_chain", "dae_walkback", "vae", "diffusion"} <= set(
+            extended.table(table, "extended")["sampler"]
+        )
 
     errors = extended.table("tangent_classifier", "extended")
     assert list(errors)[:5] == ["dataset", "model", "labels", "seed", "error"]
     ours = errors.query("model == 'mtc'")
-    assert ours[["labels", "seed"]].to_numpy().tolist() == [[30, 0], [30, 1], [1097, 0]]
+    assert ours[["labels", "seed"]].to_numpy().tolist() == [[30, 0], [1447, 0], [30, 1], [1447, 1]]
     wrong = np.load(extended.results / "extended/lecture/digits/mistakes/network/30/mtc.npy")
-    np.testing.assert_allclose(ours["error"][:2], 100 * wrong.mean(1))
+    np.testing.assert_allclose(ours["error"][:1], 100 * wrong.mean(1))
+    assert ours.query("labels == 1447")["trial"].nunique() == 1
 
 
 def test_a_saved_denoiser_samples_by_its_own_chain(extended):
@@ -68,6 +74,7 @@ def test_a_tangent_weight_retrains_only_that_classifier(extended, tmp_path):
     assert of("fine_tune", jobs) == {"30/mtc"}
     assert rules(jobs) == {
         "fine_tune",
+        "record_study",
         "paired_errors",
         "gather",
         "judge_claims",

@@ -37,8 +37,8 @@ def test_a_new_family_a_denoiser_and_a_file_of_samples_reach_the_tables_and_the_
     assert errors.iloc[-1] < errors.iloc[0]
     assert (study.results / "digits/models/mine.safetensors").exists()
     page = BeautifulSoup((study.results / "report.html").read_text(), "html.parser")
-    assert page.select('img[alt="mine"]')
-    assert page.select('img[alt="theirs"]')
+    assert page.select('img[alt^="mine"]')
+    assert page.select('img[alt^="theirs"]')
     assert "hidden 1024, noise 0.4" in page.get_text()
 
     study.edit("src/contractive/models/toy.py", "torch.tanh", "torch.relu")

@@ -100,7 +100,7 @@ def test_tfd_from_a_generated_file():
     models = {
         name: {"units": 16, "updates": 30}
         for name in config()["definitions"]["tfd"]["models"]
-        if name != "cae2p"
+        if name not in {"cae2p", "cae2_calibrated"}
     }
     data = {"path": "TFD_48x48.mat", "split": {"held_out": 50}}
     classification = yaml.safe_load(TINY.read_text())["classification"]
@@ -109,11 +109,11 @@ def test_tfd_from_a_generated_file():
         **{"definitions.tfd": {"data": data, "models": models, "classification": classification}},
     )
     assert table("classification").groupby("model").size().to_dict() == dict.fromkeys(
-        ["linear", "mlp", "cae1", "cae2", "cae2p"], 5
+        ["linear", "svm", "mlp", "cae1", "cae2", "cae2p"], 5
     )
     assert table("claims").set_index("claim").loc[4, "verdict"] != "not tested"
     assert "2110.1" in report().get_text()
-    assert not report().select('img[alt="Training rows"]')
+    assert not report().select('img[alt="Training examples"]')
 
 
 @pytest.mark.slow

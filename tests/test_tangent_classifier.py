@@ -12,16 +12,20 @@ from support import explicit_jacobian, random_stack
 
 from contractive.evaluation import baselines, pca
 from contractive.evaluation.spectrum import effective_dimension
-from contractive.evaluation.tangents import captured_share
-from contractive.models.classifier import Classifier, balanced_draw
+from contractive.evaluation.tangents import captured_share, topical_share
+from contractive.models.classifier import Classifier, balanced_draw, fit
 from contractive.models.labelled import Labelled
-from contractive.models.tangent_classifier import TangentObjective, propagate
+from contractive.models.tangent_classifier import StepObjective, TangentObjective, propagate
+from contractive.models.training import Checkpoints
 from contractive.numerics.random import normal, random_generator
+from contractive.settings.training import Network
 
 
 def network(sizes, rows, generator):
     stack = random_stack([rows.shape[1], *sizes], generator, torch.float32)
-    return Classifier.initial(rows, sizes, 3, generator, stack)
+    classifier = Classifier.initial(rows, sizes, 3, generator, stack)
+    classifier.layers[-1][0].normal_(generator=generator)
+    return classifier
 
 
 @given(st.lists(st.integers(1, 7), max_size=3), st.integers(0, 99))
@@ -120,3 +124,54 @@ def test_local_pca_finds_the_tangents_of_a_circle():
 
 def test_the_effective_dimension_counts_equal_values():
     assert effective_dimension(torch.tensor([[2.0, 2, 2, 0], [5, 0, 0, 0]])).tolist() == [3, 1]
+
+
+@pytest.mark.parametrize("along_tangents", [True, False])
+def test_a_step_has_its_length_and_keeps_to_its_examples_tangents(along_tangents, generator):
+    points, places = normal((4, 9), generator), torch.tensor([3, 1])
+    tangents = torch.linalg.qr(normal((4, 9, 2), generator)).Q.mT
+    unused = dict.fromkeys(["parameters", "classifier", "labels", "held_out"])
+    objective = StepObjective(
+        examples=points[places],
+        length=3,
+        tangents=tangents if along_tangents else None,
+        places=places,
+        **unused,
+    )
+    batch = torch.arange(2).repeat(2000)
+    moves = objective.inputs(batch, generator) - points[places[batch]]
+    np.testing.assert_allclose(moves.norm(dim=1), 3, rtol=1e-4)
+    share = captured_share(tangents[places[batch]], moves).mean()
+    assert share == pytest.approx(1 if along_tangents else 2 / 9, abs=0.02)
+
+
+def test_the_output_layer_has_its_own_rate_and_a_stalled_trial_stops(generator):
+    labelled = Labelled(normal((40, 5), generator), torch.arange(40) % 3)
+    classifier = Classifier.initial(labelled.examples, [6], 3, generator)
+    before = {name: own.clone() for name, own in classifier.parameters.items()}
+    fit(
+        classifier,
+        labelled,
+        labelled,
+        Network(units=[6], updates=1, learning_rate=1e-4),
+        generator,
+        output_rate=0.1,
+    )
+    moved = {
+        name: float((own - before[name]).abs().max()) for name, own in classifier.parameters.items()
+    }
+    assert (moved["weight.0"], moved["weight.1"]) == pytest.approx((1e-4, 0.1), rel=0.01)
+
+    saved, still = [], Network(units=[6], updates=1000, learning_rate=1e-12)
+    fit(classifier, labelled, labelled, still, generator, Checkpoints(saved.append), patience=7)
+    assert len(saved) == 8
+
+
+def test_the_topical_share_is_the_chance_of_the_topic_given_the_word():
+    train = Labelled(torch.tensor([[1.0, 0], [1, 1], [0, 1], [0, 1]]), torch.tensor([0, 0, 1, 1]))
+    train = Labelled(
+        train.examples.repeat_interleave(10, 1), train.labels
+    )  # ten words of each kind
+    directions = torch.eye(2).repeat_interleave(10, 1)[[0, 1, 1], None] * -1
+    found = topical_share(directions, torch.tensor([0, 0, 1]), train)
+    np.testing.assert_allclose(found, [1, 1 / 3, 2 / 3])

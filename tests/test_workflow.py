@@ -108,17 +108,24 @@ def test_models_hold_all_that_is_needed_and_share_a_first_layer(finished):
 
 def test_every_job_has_a_log_and_a_cost(finished):
     logs = list(finished.results.glob("**/logs/**/*.log"))
-    # Itself, the record, the picture, the means over seeds, the exports, and CAE-2p's step size.
-    not_behind_the_report = 1 + 1 + 1 + 3 + 6 + 1
+    # Itself, the picture, the means over seeds, the exports, and CAE-2p's step size.
+    not_behind_the_report = 1 + 1 + 3 + 6 + 1
     assert len(finished.table("cost")) == len(logs) - not_behind_the_report
     assert all(re.search(r"(done|computed) in", path.read_text()) for path in logs)
     chapters = [path.read_text() for path in logs if path.parent.name == "chapter"]
     assert not [text for text in chapters if "Warning" in text]
 
 
+def test_a_later_seed_scores_what_it_would_as_the_first(study):
+    later = study.table("seeds/parzen").query("seed == 1").reset_index(drop=True)
+    study.set(seed=1, seeds=1)
+    study.snakemake("results/tiny/tables/seeds/parzen.csv")
+    pd.testing.assert_frame_equal(study.table("seeds/parzen"), later)
+
+
 def test_the_report_stands_alone(finished):
     page = BeautifulSoup((finished.results / "report.html").read_text(), "html.parser")
-    assert not page.select("script, pre, iframe")
+    assert not page.select("script[src], pre, iframe")
     assert all(
         tag.get("src", tag.get("href")).startswith(("data:", "#"))
         for tag in page.select("[src], [href]")
@@ -150,6 +157,7 @@ def test_only_cuda_jobs_ask_for_the_gpu(checkout):
         "choose_step",
         "sample",
         "other_chains",
+        "repeat",
         "converge",
         "sensitivity",
         "classify",

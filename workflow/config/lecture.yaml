@@ -44,7 +44,7 @@ lecture:
       learning_rate: 3.0e-3
     dae_walkback: { like: dae_chain, walkback: 3 } # states of its chain that it undoes
     # These two train for as long as CAE-2's two layers do together.
-    vae: { kind: vae, units: [512, 512], latents: 16, updates: 14000, learning_rate: 2.0e-3 }
+    vae: { kind: vae, units: [512, 512], latents: 10, updates: 14000, learning_rate: 4.0e-3 }
     diffusion:
       kind: diffusion
       units: [512, 512]
@@ -131,7 +131,7 @@ lecture:
   elsewhere: # the same sections, for other data sets
     cifar10:
       models:
-        cae1: { kind: cae, units: 500, contraction: 1.0, centre: 0.25, updates: 2000, learning_rate: 1.5e-3 }
+        cae1: { kind: cae, units: 500, contraction: 3.0, centre: 0.25, updates: 2000, learning_rate: 1.5e-3 }
       features: { models: [cae1], points: 100, tangents: 15, neighbours: 50 }
     reuters:
       models:

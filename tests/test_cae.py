@@ -35,6 +35,7 @@ def test_loss_and_gradients_are_the_papers(term, centre, generator):
         below=Stack([first]),
         input_centre=rows.mean(0) * bool(centre),
         code_centre=centre,
+        step_size=0.5,
     )
     loss = objective.loss(parameters, torch.arange(6), random_generator(0, "noise"))
 

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 from support import ROOT, config
 
@@ -20,7 +22,7 @@ from contractive.study.plan import Plan
         ),
         ("models.cae1.contraction", float("nan"), "models.cae1.contraction"),
         ("models.cae1.gibbs_steps", 2, "models.cae1.gibbs_steps: unknown key"),
-        ("models.cae1.kind", "vae", "models.cae1: "),
+        ("models.cae1.kind", "gan", "models.cae1: "),
         ("models.cae1.below", "cae2", "models.cae1.below: leads round in a circle"),
         ("models.cae2.below", "rbm", "models.cae2.below: 'rbm' is not one of"),
         ("models.cae2p.like", "cae3", "models.cae2p.like: 'cae3' is not one of"),
@@ -128,8 +130,8 @@ def test_set_changes_one_setting_as_an_overlay_would():
             "changes nothing.*set definitions.mnist.models.cae2.contraction$",
         ),
         (
-            "classification.updates=9",
-            "changes nothing.*set definitions.mnist.classification.updates$",
+            "contraction_search.updates=9",
+            "changes nothing.*set definitions.mnist.contraction_search.updates$",
         ),
     ],
 )
@@ -222,12 +224,18 @@ def test_a_fault_in_the_lecture_names_its_key(key, value, message):
 
 
 def test_the_lecture_runs_on_its_own_data_and_goes_without_removed_models():
-    assert [run.dataset for run in Plan(config()).lecture] == ["mnist", "covertype"]
+    assert Counter(run.dataset for run in Plan(config()).lecture) == {
+        "mnist": 3,
+        "cifar10": 3,
+        "reuters": 3,
+        "covertype": 1,
+        "silhouettes": 1,
+    }
     assert not Plan(config(datasets=["silhouettes"])).lecture
     assert not Plan(config(lecture=None)).lecture
     removed = dict.fromkeys(
         ["models.rbm", "models.dbn2", "samplers.rbm", "samplers.dbn2", "sensitivity"]
     )
-    mnist, _ = Plan(config(**removed)).lecture
+    mnist, *_ = Plan(config(**removed)).lecture
     assert "rbm" not in mnist.described
-    assert "dbn2" not in mnist.classifiers("all")
+    assert ("all", "dbn2") not in mnist.mistakes

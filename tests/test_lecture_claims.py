@@ -66,9 +66,9 @@ def by_seed(table, column, key, values, **constant):
 
 
 def best(chain, measure, value):
-    return by_seed(
-        "stationary", measure, "best", {True: around(value, 0.02), False: 9}, chain=chain
-    )
+    others = dict.fromkeys({"off_manifold", "total_variation"} - {measure}, 0)
+    values = {True: around(value, 0.02), False: 9}
+    return by_seed("stationary", measure, "best", values, chain=chain, **others)
 
 
 def costs(value):

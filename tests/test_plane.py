@@ -70,7 +70,7 @@ def test_only_the_correction_makes_langevin_exact(corrected, generator):
     assert total_variation(found, simulated(chain)) < 0.03
 
 
-@pytest.mark.parametrize(("kind", "step_size"), [("jacobian", 0.6), ("isotropic", 0.2)])
+@pytest.mark.parametrize(("kind", "step_size"), [("jacobian", 1.5), ("isotropic", 0.2)])
 def test_an_auto_encoders_kernel_is_that_of_its_chain(kind, step_size, generator):
     stack = random_stack([2, 6], generator, torch.float32)
     layer = stack.layers[0]

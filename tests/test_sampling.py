@@ -113,6 +113,7 @@ def test_calibrations_gradient_is_the_gap_in_centred_moments(generator):
         means=means,
         step_size=0.5,
         least_step=0.1,
+        dtype=torch.float64,
     )
     _, gradients = differentiate(objective, {}, torch.arange(30), random_generator(0, "noise"))
     stack = objective.stack()

@@ -56,7 +56,7 @@ def test_a_saved_model_draws_independent_samples_like_the_data(settings, generat
     assert (drawn.mean(0) - DIGITS.mean(0)).abs().mean() < 0.04
     assert (drawn.T.cov() - DIGITS.T.cov()).norm() < 0.55 * DIGITS.T.cov().norm()
     steps, apart = drawn.diff(dim=0), drawn - drawn.roll(500, 0)
-    assert steps.norm(dim=1).mean() == pytest.approx(apart.norm(dim=1).mean(), rel=0.05)
+    assert abs(steps.norm(dim=1).mean() / apart.norm(dim=1).mean() - 1) < 0.05
 
 
 @pytest.mark.parametrize("seed", range(3))

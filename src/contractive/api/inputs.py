@@ -75,8 +75,9 @@ def _frame_values(name: str, frame: Any) -> np.ndarray:
     """Column by column, as nullable ones would make an array of objects."""
     values = np.empty(frame.shape)
     for index, column in enumerate(frame.columns):
-        values[:, index] = _values(f"{name}, in column {column},", frame[column])
-        if not np.isfinite(values[:, index]).all():
+        if not (missing := frame[column].isna().any()):
+            values[:, index] = _values(f"{name}, in column {column},", frame[column])
+        if missing or not np.isfinite(values[:, index]).all():
             raise InputError(f"{name} have a missing or infinite value in column {column}")
     return values
 

@@ -1,6 +1,6 @@
 """Train a model, and use it. `rows` are examples (n, d), or images (n, height, width[, 3])."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from numbers import Real
 
@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from numpy.typing import ArrayLike
 from torch import Tensor
+from torch.nn.functional import pad
 
 from contractive.api.inputs import InputError, check_device, check_shape, check_whole, read
 from contractive.api.step_size import choose_step_size
@@ -65,7 +66,7 @@ def total_variance(rows: ArrayLike) -> float:
 
 def encode(model: Model, rows: ArrayLike) -> np.ndarray:
     """f(x): the top layer's units, (n, k)."""
-    return model.network.encode(_scaled(model, _examples(model, rows))).cpu().numpy()
+    return _each_alike(model.network.encode, _scaled(model, _examples(model, rows)))
 
 
 def decode(model: Model, codes: ArrayLike) -> np.ndarray:
@@ -79,8 +80,9 @@ def decode(model: Model, codes: ArrayLike) -> np.ndarray:
 def reconstruction_error(model: Model, rows: ArrayLike) -> np.ndarray:
     """‖x - g(f(x))‖² in the scaled space, (n,). What the scaling clips off x counts too."""
     stack, examples = as_stack(model), _examples(model, rows, unchecked=_MOST_ANOMALIES)
-    x = _scaled(model, examples)
-    errors = (x - stack.decode(stack.encode(x))).abs().cpu().numpy()
+    errors = _each_alike(
+        lambda x: (x - stack.decode(stack.encode(x))).abs(), _scaled(model, examples)
+    )
     unclipped = (examples - np.float64(model.scaling["low"])) / np.float64(model.scaling["span"])
     squares = np.square(errors + np.abs(unclipped - unclipped.clip(0, 1))).sum(1)
     return squares.clip(max=np.finfo(np.float32).max).astype(np.float32)
@@ -162,6 +164,11 @@ def _examples(model: Model, rows: ArrayLike, unchecked: int = 0) -> np.ndarray:
 
 def _scaled(model: Model, examples: np.ndarray) -> Tensor:
     return torch.from_numpy(to_unit_range(examples, model.scaling)).to(_device(model))
+
+
+def _each_alike(function: Callable[[Tensor], Tensor], x: Tensor) -> np.ndarray:
+    """Vector code rounds a ragged end otherwise, so padding keeps an example's place from mattering."""
+    return function(pad(x, (0, 0, 0, -len(x) % 64)))[: len(x)].cpu().numpy()
 
 
 def _device(model: Model) -> torch.device:

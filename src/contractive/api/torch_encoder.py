@@ -18,7 +18,7 @@ class Scale(nn.Module):
         super().__init__()
         for name in ("low", "span"):  # float64 keeps a small spread of large values
             self.register_buffer(name, torch.tensor(scaling[name], dtype=torch.float64))
-        self.preprocessing, self.gain = scaling.get("preprocessing"), scaling.get("gain")
+        self.preprocessing, self.gain = scaling.get("preprocessing"), scaling.get("gain", 1.0)
 
     def forward(self, x: Tensor) -> Tensor:
         if x.ndim == 4 and x.shape[3] not in {1, 3}:  # channels first

@@ -132,7 +132,7 @@ class StackEstimator(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEsti
     def _adopt(self, model: api.Model) -> Self:
         self.model_, self.n_features_in_ = model, model.network.width
         self._n_features_out = len(model.network.layers[-1].weight)
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if columns := model.scaling.get("columns"):
             self.feature_names_in_ = np.array(columns, dtype=object)
         return self

@@ -114,19 +114,20 @@ class DeepBeliefNetwork(StackEstimator):
     """RBMs trained by contrastive divergence. It samples by Gibbs steps in the top one.
 
     `visible_noise` is the standard deviation of Gaussian visible units, in [0, 1] units, and None
-    makes them binary.
+    makes them binary. With "auto", the top RBM has persistent chains and a weight decay that lets
+    it mix, and those below it are trained to reconstruct.
     """
 
     _kind = "rbm"
 
     def __init__(
         self,
-        units: ByLayer[int] = (256, 256),
+        units: ByLayer[int] = (100, 200),
         *,
-        visible_noise: ByLayer[float | Auto | None] = "auto",
+        visible_noise: ByLayer[float | None] = None,
         gibbs_steps: ByLayer[int] = 1,
-        persistent: ByLayer[bool] = True,
-        weight_decay: ByLayer[float] = 3e-4,
+        persistent: ByLayer[bool | Auto] = "auto",
+        weight_decay: ByLayer[float | Auto] = "auto",
         updates: ByLayer[int] = 2000,
         learning_rate: ByLayer[float] = 1e-2,
         batch_size: ByLayer[int] = 128,
@@ -146,6 +147,7 @@ class DeepBeliefNetwork(StackEstimator):
 
     def _layers(self, settings: list[dict[str, Any]], X: ArrayLike) -> list[Family]:
         for own in settings:
-            if own["visible_noise"] == "auto":
-                own["visible_noise"] = None
+            top = own is settings[-1]
+            automatic = {"persistent": top, "weight_decay": 3e-3 if top else 1e-5}
+            own |= {name: value for name, value in automatic.items() if own[name] == "auto"}
         return [api.RBM(**own) for own in settings]

@@ -94,7 +94,7 @@ def _link(page: BeautifulSoup) -> None:
             continue
         link["href"], link.string = f"#{target['id']}", f"See {_label(target)}"
         if not target.select("a.back"):
-            back = page.new_tag("a", href=link["data-back"], string="↑ Verdicts")
+            back = page.new_tag("a", href=str(link["data-back"]), string="↑ Verdicts")
             back["class"] = "back"
             target.select("figcaption p")[0].extend([" ", back])
 
@@ -132,7 +132,8 @@ def _explain_terms(page: BeautifulSoup) -> None:
     for text in page.select("main")[0].find_all(string=_TERM):
         if text.find_parent(["a", "h2", "h3", "summary", "svg", "math", "pre", "dl", "style"]):
             continue
-        place, rest, parts = text.find_parent(["figure", "article", "section"]), 0, []
+        place, rest = text.find_parent(["figure", "article", "section"]), 0
+        parts: list[str | Tag] = []
         for found in _TERM.finditer(text):
             if (key := (id(place), _SPELLINGS[found[1]])) not in seen:
                 seen.add(key)

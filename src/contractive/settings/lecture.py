@@ -48,8 +48,8 @@ class FineTuning(Settings):
     smoothing: Dropout = 0.0
     output_rate: Positive | None = None
     learning_rates: Annotated[list[Positive], Filled]
-    tangent_weights: Annotated[list[Weight], Filled] = Field([0.0])
-    step_lengths: Annotated[list[Weight], Filled] = Field([0.0])
+    tangent_weights: Annotated[list[Weight], Filled] = Field(default=[0.0])
+    step_lengths: Annotated[list[Weight], Filled] = Field(default=[0.0])
     isotropic: bool = False  # its steps go in any direction, and not along the tangents
 
     @property

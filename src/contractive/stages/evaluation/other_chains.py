@@ -48,5 +48,6 @@ def other_chains(
         parzens.append(label | parzen_score(drawn, examples))
         qualities.append(label | scores)
         visits += [{"chain": number, "length": n, "classes": own} for n, own in curve.items()]
-    for path, rows in [(by_chain, parzens), (quality, qualities), (mixing, visits)]:
-        write_rows(path, rows)
+    write_rows(by_chain, parzens)
+    write_rows(quality, qualities)
+    write_rows(mixing, visits)

@@ -48,7 +48,7 @@ def fine_tune(
 
     def learn(name: str, trial: dict[str, float], places: Tensor) -> Predictor:
         points, bases, generator = task.pool, stored, random_generator(seed, "tuning", job.device)
-        classes, stack = int(points.labels.max()) + 1, model and model.network
+        classes, stack = int(points.labels.max()) + 1, model.network if model else None
         network = Classifier.initial(points.examples, units, classes, generator, stack)
         if own_tangents:
             points, bases = points.where(places), found_at(places)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from safetensors.torch import save_file
 
-from contractive.evaluation import controls
+from contractive.evaluation.pca import Principal
 from contractive.evaluation.quality import Scorer
 from contractive.evaluation.strays import Reference
 from contractive.jobs.job import Job
@@ -29,7 +29,7 @@ def train_judge(
     )
     # Every search needs the limits on strays and the Gaussian's distance, so they are found once.
     reference = Reference(*train, valid.examples)
-    drawn = controls.gaussian(train.examples, _GAUSSIAN_SAMPLES, generator).samples
+    drawn = Principal(train.examples).draw(_GAUSSIAN_SAMPLES, train.examples.shape[1], generator)
     gaussian = Scorer(trained, reference, train.examples, *valid).frechet(drawn)["frechet"]
     extras = {"limits": reference.limits, "gaussian": drawn.new_tensor(gaussian)}
     save_file(trained.tensors() | extras, judge)

@@ -172,6 +172,7 @@ def test_the_api_pages_examples_run():
     examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.DOTALL)
     names = {}
     exec("\n".join(examples), names)
+    assert names["measures"]["frechet"] < 0.5
     assert names["codes"].shape == (300, 100)
     assert names["directions"].shape == (5, 4, 64)
     assert names["samples"].shape == (2000, 64)

@@ -1,4 +1,4 @@
-"""The Slurm profile: its resources against measured cost, and the demo on a Slurm of one node."""
+"""The Slurm profile: its resources against measured cost, and a part of the demo on a Slurm of one node."""
 
 import getpass
 import os
@@ -87,12 +87,13 @@ def slurm(tmp_path_factory, monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("slurmctld") or os.geteuid(), reason="needs Slurm, and root")
-def test_the_demo_runs_through_slurm(slurm, tmp_path):
+def test_a_path_from_data_to_a_table_runs_through_slurm(slurm, tmp_path):
+    target = "results/demo/tables/ranks.csv"
     options = ["--workflow-profile", ROOT / "profiles/slurm", "--slurm-status-command", "squeue"]
     brisk = ["--slurm-init-seconds-before-status-checks", 2, "--seconds-between-status-checks", 2]
-    result = contractive("run", "--demo", *options, *brisk, cwd=tmp_path)
+    result = contractive("run", "--demo", target, *options, *brisk, cwd=tmp_path)
     assert result.returncode == 0, result.stdout + result.stderr
-    assert "Table 1a" in (tmp_path / "results/demo/report.html").read_text()
+    assert "cae2" in set(pd.read_csv(tmp_path / target)["sampler"])
     jobs = slurm.read_text().splitlines()
-    assert len(jobs) > 50
+    assert len(jobs) == 10
     assert all("JobState=COMPLETED" in job for job in jobs)

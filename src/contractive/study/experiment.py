@@ -203,7 +203,8 @@ class Experiment:
         return found
 
     def _part(self, table: str, name: str) -> Path:
-        if table in {"datasets", "judges", "measures"} or name == "svm":  # no seed changes these
+        same_for_every_seed = {"datasets", "judges", "measures", "svm", "held_out"}
+        if same_for_every_seed & {table, name}:
             return self.base.part(table, name)
         return self.part("controls/samples" if table == "controls" else table, name)
 

@@ -132,7 +132,7 @@ definitions:
       cae2p: { invariance: { weight: 7.0, step_length: 0.16 } }
       rbm: { units: 1024, persistent: true, weight_decay: 5.0e-4, updates: 6000, learning_rate: 2.0e-3 }
       dbn2: { units: 1024, gibbs_steps: 1, weight_decay: 1.6e-2, updates: 6000, learning_rate: 2.0e-3 }
-      cae2_calibrated: { step_length: 0.22, least_step: 0.22, learning_rate: 0.04 }
+      cae2_calibrated: { step_length: 0.25, least_step: 0.25, updates: 2000, learning_rate: 0.04 }
     samplers: # beyond the paper, with a stricter limit on strays
       cae2_calibrated: { model: cae2_calibrated, chain: jacobian, max_strays: 0.06 }
     contraction_search: null
@@ -143,7 +143,7 @@ definitions:
     data: { reader: silhouettes }
     models: # [manual]
       cae1: { contraction: 1.0, centre: 0.25, updates: 1500, learning_rate: 4.0e-3 }
-      cae2: { contraction: 0.5, centre: 0.25, updates: 1500, learning_rate: 2.0e-3 }
+      cae2: { contraction: 0.5, centre: 0.25, updates: 700, learning_rate: 1.0e-3 } # longer, its chain sticks
       rbm: { units: 200, updates: 4000, learning_rate: 2.0e-2 }
       dbn2: { weight_decay: 8.0e-3, updates: 5000 }
       cae2_calibrated: { step_length: 0.45, least_step: 0.4 }

@@ -99,7 +99,7 @@ class Progress(logging.Filter):
         )
 
     def _display(self) -> None:
-        while len(self._taken) < len(self._jobs) and not self._failed:
+        while len(self._taken) < len(self._jobs) and (self._running or not self._failed):
             now, left = time.monotonic(), self.seconds_left()
             share = (now - self._started) / (now - self._started + left)
             running = ", ".join(f"{job.name} {job_name(job)}" for job in list(self._running))
@@ -123,6 +123,7 @@ class Progress(logging.Filter):
         cause = re.search(r"^(error: |Traceback ).*", text, re.MULTILINE | re.DOTALL)
         if cause and job not in self._failed:
             self._failed.add(job)
+            self._running.pop(job, None)
             self._write(f"{cause[0].rstrip()}\n({job.name} {job_name(job)} failed; see {log})\n")
         return not cause
 

@@ -72,7 +72,7 @@ lecture:
       labels: null # every training example's
       refit: true # the winning trial trains again, on the validation examples too
       validation_labels: 10000
-      updates: 3500
+      updates: 3000
       batch_size: 256
       classifiers:
         knn: { kind: knn, trials: [1, 3] } # neighbours

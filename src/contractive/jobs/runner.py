@@ -46,6 +46,10 @@ class Runner:
         async def update_needrun(dag: DAG, create_inventory: bool = False) -> None:
             if workflow.execution_settings:
                 workflow.execution_settings.use_threads = True  # not a new Snakemake for each job
+            if workflow.scheduling_settings and workflow.local_exec:
+                # With a limit on the rate of jobs, each finished one leaves a timer that wakes the
+                # scheduler every second, until it takes a fifth of a core.
+                workflow.scheduling_settings.max_jobs_per_timespan = None
             if not workflow.is_main_process:  # a cluster's node, which is told its one job
                 return await by_dates(dag, create_inventory)
             try:

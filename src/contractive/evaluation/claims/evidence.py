@@ -34,6 +34,8 @@ class Evidence:
 
     def rows(self, table: str, **wanted: object) -> pd.DataFrame:
         rows = self.tables[table]
+        if self.dataset == "tfd" and "tfd" not in set(self.tables["datasets"]["dataset"]):
+            raise NotRunError("It is not public, and is not among this study's data sets.")
         for column, value in {"dataset": self.dataset, **wanted}.items():
             rows = rows[rows[column] == value]
             if rows.empty:

@@ -198,9 +198,12 @@ class Experiment:
         for name in self._names(table):
             own = labels if name == "all" else labels | {column: name}
             found.append((own, self._part(table, name)))
-            if table in _WITH_OTHER_CHAINS and self.is_first_seed and self.is_chain(name):
+            if table in _WITH_OTHER_CHAINS and self._has_other_chains(name):
                 found.append((own, self.part(f"{table}/others", name)))
         return found
+
+    def _has_other_chains(self, sampler: str) -> bool:
+        return self.is_first_seed and self.is_chain(sampler)
 
     def _part(self, table: str, name: str) -> Path:
         same_for_every_seed = {"datasets", "judges", "measures", "svm", "held_out"}

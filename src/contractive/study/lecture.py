@@ -87,8 +87,8 @@ class LectureExperiment(Experiment):
         return self.folder / "tangents.npy" if stored else None
 
     def searched(self, labels: str, model: str) -> Path | None:
-        """With all labels, later seeds take the trial that won for the first."""
-        return self.first.result("parts", labels, model) if self.first and labels == "all" else None
+        """Later seeds take the trial that won for the first."""
+        return self.first.result("parts", labels, model) if self.first else None
 
     def result(self, folder: str, labels: str, model: str) -> Path:
         """A classifier's file under `parts` or `mistakes`. No seed changes a baseline on all labels."""
@@ -118,6 +118,11 @@ class LectureExperiment(Experiment):
             ({"dataset": self.dataset, "model": name}, self.result("parts", labels, name))
             for labels, name in self.mistakes
         ]
+
+    def _has_other_chains(self, sampler: str) -> bool:
+        """Only a verdict of one seed needs them here."""
+        judged = self.lesson.denoising.samplers if isinstance(self.lesson, Lecture) else []
+        return super()._has_other_chains(sampler) and sampler in judged
 
     def _names(self, table: str) -> list[str]:
         lesson, invariant = (

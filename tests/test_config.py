@@ -239,3 +239,7 @@ def test_the_lecture_runs_on_its_own_data_and_goes_without_removed_models():
     mnist, *_ = Plan(config(**removed)).lecture
     assert "rbm" not in mnist.described
     assert ("all", "dbn2") not in mnist.mistakes
+
+
+def test_a_section_that_the_top_level_turns_off_is_off_though_a_definition_amends_it():
+    assert not any(run.settings.classification for run in Plan(config(classification=None)).paper)

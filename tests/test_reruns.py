@@ -89,6 +89,8 @@ def test_an_edit_that_changes_no_output_stops_there(study):
 
 def test_forcing_a_rule_computes_it_again(study):
     assert study.computed(*TABLES, "--forcerun", "train_judge") == {"train_judge"}
+    forced = study.computed("results/tiny/tables/judges.csv", "--forceall")
+    assert forced == {"prepare", "train_judge", "gather/judges"}
 
 
 def test_deleted_and_truncated_files_are_restored_or_remade(study, finished):

@@ -87,7 +87,9 @@ def test_a_short_run_on_real_mnist():
         "cae2_calibrated": {"updates": 20}
     }
     run(
-        datasets=["mnist"], **{"definitions.mnist.models": models, "sensitivity.probe.updates": 300}
+        datasets=["mnist"],
+        seeds=1,
+        **{"definitions.mnist.models": models, "sensitivity.probe.updates": 300},
     )
     assert table("parzen").set_index("sampler").loc["training", "log_likelihood"] > 0
     assert table("sensitivity").set_index("model").loc["cae1", "probe_error"] < 15

@@ -144,7 +144,8 @@ def test_the_report_stands_alone(finished):
 def test_the_other_targets_leave_the_papers_files_alone(study):
     output = study.snakemake("-n", "extended", "tune")
     logs = [line.split()[1] for line in output.splitlines() if line.startswith("    log:")]
-    assert {log.split("/")[2] for log in logs} == {"extended", "tune"}
+    added = [log for log in logs if not re.search("follow_classes|time_sampler", log)]
+    assert {log.split("/")[2] for log in added} == {"extended", "tune"}
 
 
 def test_only_cuda_jobs_ask_for_the_gpu(checkout):

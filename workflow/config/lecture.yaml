@@ -93,7 +93,7 @@ lecture:
       batch_size: 100
       classifiers:
         cae: &few { kind: network, model: caeh_wide, output_rate: 1.0e-2, learning_rates: [1.0e-4, 3.0e-4] }
-        mlp: { <<: *few, pretrained: false, learning_rates: [1.0e-3, 5.0e-3] }
+        mlp: { <<: *few, pretrained: false, output_rate: 1.0e-3, learning_rates: [1.0e-2, 4.0e-2] }
         mtc: { <<: *few, learning_rates: [3.0e-4], tangent_weights: [10, 60] }
         mtc_steps: { <<: *few, learning_rates: [3.0e-4], step_lengths: [3, 5] }
         cae_isotropic: { <<: *few, learning_rates: [3.0e-4], step_lengths: [8, 14], isotropic: true }

@@ -107,9 +107,10 @@ class Runner:
             record = (
                 store.find(key := call.key(lambda path: content(path) or "")) if known else None
             )
-            if record and (job.rule in dag.forcerules or not dag.forcefiles.isdisjoint(job.output)):
+            # A forced job's old outputs still give the keys of forced jobs after it.
+            forced = job.rule in dag.forcerules or not dag.forcefiles.isdisjoint(job.output)
+            if record and forced:
                 self._forced.append(key)
-                record = None
             made = {
                 own: record.outputs[name] if record else None for name, own in call.outputs.items()
             }
@@ -117,7 +118,7 @@ class Runner:
             in_place = all(file_digest(path) == made[path] for path in made)
             if record:
                 self._records[job] = record
-            if not record or not (in_place or record.is_stored()):
+            if forced or not record or not (in_place or record.is_stored()):
                 self._computed.append(job)
                 unsettled.add(job)
                 yield job, "The store has no result for this code, these settings and these inputs"

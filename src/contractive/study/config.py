@@ -48,6 +48,15 @@ def define(config: Tree, dataset: str, changes: Tree | None = None, where: str =
     for section in ("models", "samplers"):
         if removed := {name: None for name, entry in config[section].items() if entry is None}:
             merged = merge(merged, {section: removed})
+    for section, key in [
+        ("sensitivity", "models"),
+        ("classification", "models"),
+        ("contraction_search", "model"),
+    ]:
+        if defaults.get(section) is None and isinstance(merged.get(section), Mapping):
+            merged[section] = (
+                merged[section] if key in merged[section] else None
+            )  # unless it is whole
     definition = _validate(Definition, _expand(merged, where), where)
     check_protocol(definition, where)
     return definition

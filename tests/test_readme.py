@@ -5,40 +5,30 @@ import re
 import pandas as pd
 from support import PUBLISHED, ROOT
 
+SAMPLERS = ["cae1", "cae2", "dbn2", "cae2_calibrated", "training"]
+
 
 def column(number):
     table = (ROOT / "README.md").read_text().partition("| MNIST |")[2].partition("\n\n")[0]
     return [re.split(r" ?\| ?", row)[number] for row in table.splitlines()[2:]]
 
 
-def headline(parzen, sensitivity, errors):
-    """`parzen` maps a sampler to its score and error, and the others a model to its value."""
-    samplers = ["cae2", "dbn2", "cae2_calibrated", "training"]
-    return [
-        *("{:.1f} ± {:.1f}".format(*parzen[name]) if name in parzen else "" for name in samplers),
-        f"{sensitivity['cae2p'] / sensitivity['cae2']:.2f}",
-        *(f"{errors[name]:.2f}%" for name in ("cae", "mtc")),
-    ]
+def mnist(path):
+    return pd.read_csv(path).query("dataset == 'mnist'")
 
 
-def mnist(path, index):
-    return pd.read_csv(path, index_col=index).query("dataset == 'mnist'")
+def spreads(rows, measure, spec):
+    groups = [rows.loc[rows["sampler"] == name, measure] for name in SAMPLERS]
+    return [f"{own.mean():{spec}} ± {own.std():{spec}}" for own in groups]
 
 
 def test_the_quoted_column():
-    quoted = mnist(ROOT / "workflow/report/published.csv", ["table", "model"]).sort_index()
-    assert column(3) == headline(
-        quoted.loc["parzen", ["value", "error"]].T.to_dict("list"),
-        quoted.loc["sensitivity", "value"],
-        quoted.query("labels == 'all'").loc["tangent_classifier", "value"],
-    )
+    quoted = mnist(ROOT / "workflow/report/published.csv").query("table == 'parzen'")
+    values = quoted.set_index("model")["value"]
+    assert column(3) == [f"{values[name]:.0f}" if name in values else "" for name in SAMPLERS]
 
 
-def test_our_column():
-    scores = mnist(PUBLISHED / "tables/parzen.csv", "sampler")
-    errors = mnist(PUBLISHED / "extended/tables/tangent_classifier.csv", "model")
-    assert column(2) == headline(
-        scores[["log_likelihood", "standard_error"]].T.to_dict("list"),
-        mnist(PUBLISHED / "tables/sensitivity.csv", "model")["sensitivity"],
-        errors.query("labels == labels.max()")["error"],
-    )
+def test_our_columns():
+    assert column(2) == spreads(mnist(PUBLISHED / "tables/seeds/parzen.csv"), "log_likelihood", ".0f")
+    quality = mnist(PUBLISHED / "tables/quality.csv").query("protocol == 'one chain' and chain == 0")
+    assert column(4) == spreads(quality, "frechet", ".3f")

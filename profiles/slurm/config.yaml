@@ -18,7 +18,8 @@ default-resources:
   runtime: 10
 set-resources:
   classify: { runtime: 30 }
-  fine_tune: { mem_mb: 3200, runtime: 90 }
+  fine_tune: { mem_mb: 3800, runtime: 90 }
   fit_baseline: { mem_mb: 3700 }
-  store_tangents: { runtime: 30 }
+  prepare: { mem_mb: 4500 }
+  store_tangents: { mem_mb: 3200, runtime: 30 }
   train: { mem_mb: 3000, runtime: 45 }

@@ -26,21 +26,21 @@ rule paper:
     default_target: True
     input:
         rules.models.input,
-        STUDY + "/samples.png",
-        expand(STUDY + "/tables/{table}.csv", table=AVERAGED),
+        STUDY / "samples.png",
+        expand(STUDY / "tables/{table}.csv", table=AVERAGED),
         rules.record_study.output,
-        STUDY + "/report.html",
+        STUDY / "report.html",
 
 
 rule extended:
     """A longer report, with the lecture's chapters, a sweep of λp, and what goes beyond both."""
     input:
-        STUDY + "/extended/report.html",
-        STUDY + "/extended/samples.png",
+        STUDY / "extended/report.html",
+        STUDY / "extended/samples.png",
         rules.record_study.output,
 
 
 rule tune:
     """A search around the config's values, on validation data."""
     input:
-        STUDY + "/tune/best.yaml",
+        STUDY / "tune/best.yaml",

@@ -29,6 +29,10 @@ def test_the_quoted_column():
 
 
 def test_our_columns():
-    assert column(2) == spreads(mnist(PUBLISHED / "tables/seeds/parzen.csv"), "log_likelihood", ".0f")
-    quality = mnist(PUBLISHED / "tables/quality.csv").query("protocol == 'one chain' and chain == 0")
+    assert column(2) == spreads(
+        mnist(PUBLISHED / "tables/seeds/parzen.csv"), "log_likelihood", ".0f"
+    )
+    quality = mnist(PUBLISHED / "tables/quality.csv").query(
+        "protocol == 'one chain' and chain == 0"
+    )
     assert column(4) == spreads(quality, "frechet", ".3f")

@@ -4,12 +4,12 @@
 rule stationary:
     """Each chain's stationary distribution on a density in the plane, from its exact kernel."""
     output:
-        table=STUDY + "/extended/plane/{seed}/stationary/{density}.csv",
-        consistency=STUDY + "/extended/plane/{seed}/consistency/{density}.csv",
-        extrema=STUDY + "/extended/plane/{seed}/extrema/{density}.csv",
-        shown=STUDY + "/extended/plane/{seed}/shown/{density}.safetensors",
+        table=STUDY / "extended/plane/{seed}/stationary/{density}.csv",
+        consistency=STUDY / "extended/plane/{seed}/consistency/{density}.csv",
+        extrema=STUDY / "extended/plane/{seed}/extrema/{density}.csv",
+        shown=STUDY / "extended/plane/{seed}/shown/{density}.safetensors",
     log:
-        STUDY + "/extended/logs/stationary/{seed}/{density}.log",
+        STUDY / "extended/logs/stationary/{seed}/{density}.log",
     threads: THREADS
     params:
         density="{density}",
@@ -27,9 +27,9 @@ rule follow_classes:
         trained=file(lambda run: run.trained(run.sampled("cae2"))),
         steps=file(lambda run: run.steps("cae2")),
     output:
-        table=RUN + "/parts/flows/cae2.csv",
+        table=RUN / "parts/flows/cae2.csv",
     log:
-        RUN + "/logs/follow_classes.log",
+        RUN / "logs/follow_classes.log",
     threads: THREADS
     params:
         seed=setting("seed"),
@@ -44,10 +44,10 @@ rule vary_levels:
         judge=rules.train_judge.output.judge,
         trained=file(lambda run, model: run.trained(model)),
     output:
-        table=RUN + "/parts/levels/{model}.csv",
-        shown=RUN + "/shown/levels/{model}.safetensors",
+        table=RUN / "parts/levels/{model}.csv",
+        shown=RUN / "shown/levels/{model}.safetensors",
     log:
-        RUN + "/logs/vary_levels/{model}.log",
+        RUN / "logs/vary_levels/{model}.log",
     threads: THREADS
     params:
         seed=setting("seed"),
@@ -61,9 +61,9 @@ rule time_sampler:
         trained=file(lambda run, sampler: run.trained(run.sampled(sampler))),
         steps=file(lambda run, sampler: run.steps(sampler)),
     output:
-        table=RUN + "/parts/speeds/{sampler}.csv",
+        table=RUN / "parts/speeds/{sampler}.csv",
     log:
-        RUN + "/logs/time_sampler/{sampler}.log",
+        RUN / "logs/time_sampler/{sampler}.log",
     params:
         chain=value(lambda run, sampler: run.kind(sampler)),
         uses=value(lambda run, sampler: run.code(["load", "start"], run.sampled(sampler))),
@@ -77,9 +77,9 @@ rule anneal:
         data=rules.prepare.output.data,
         trained=file(lambda run, model: run.trained(model)),
     output:
-        table=RUN + "/parts/likelihoods/{model}.csv",
+        table=RUN / "parts/likelihoods/{model}.csv",
     log:
-        RUN + "/logs/anneal/{model}.log",
+        RUN / "logs/anneal/{model}.log",
     threads: THREADS
     resources:
         gpu=gpus,

@@ -26,12 +26,12 @@ except UserError as error:
 
 # A cluster's node reads this file again with other cores, and must keep the threads it was asked for.
 THREADS = int(os.environ.setdefault("CONTRACTIVE_THREADS", str(hardware.threads(workflow.cores))))
-os.environ["CONTRACTIVE_DATASETS"] = json.dumps(plan.study.datasets)
+os.environ.update(CONTRACTIVE_DATASETS=json.dumps(plan.study.datasets))
 
-STUDY = str(plan.root)
+STUDY = plan.root
 # A run is one data set under one protocol: results/paper/mnist, or a variant of it such as
 # results/paper/seed-1/mnist.
-RUN = STUDY + "/{variant}{dataset}"
+RUN = STUDY / "{variant}{dataset}"
 
 
 wildcard_constraints:

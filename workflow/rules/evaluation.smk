@@ -8,10 +8,10 @@ rule score:
         samples=file(lambda run, sampler: run.samples(sampler)),
         steps=file(lambda run, sampler: run.steps(sampler)),
     output:
-        headline=RUN + "/parts/parzen/{sampler}.csv",
-        by_chain=RUN + "/parts/chains/{sampler}.csv",
+        headline=RUN / "parts/parzen/{sampler}.csv",
+        by_chain=RUN / "parts/chains/{sampler}.csv",
     log:
-        RUN + "/logs/score/{sampler}.log",
+        RUN / "logs/score/{sampler}.log",
     threads: THREADS
     run:
         stage(jobid)
@@ -25,10 +25,10 @@ rule sample_quality:
         samples=file(lambda run, sampler: run.samples(sampler)),
         pooled=file(lambda run, sampler: run.pooled(sampler)),
     output:
-        quality=RUN + "/parts/quality/{sampler}.csv",
-        mixing=RUN + "/parts/mixing/{sampler}.csv",
+        quality=RUN / "parts/quality/{sampler}.csv",
+        mixing=RUN / "parts/mixing/{sampler}.csv",
     log:
-        RUN + "/logs/sample_quality/{sampler}.log",
+        RUN / "logs/sample_quality/{sampler}.log",
     threads: THREADS
     params:
         window=plan.study.verdicts.window,
@@ -48,12 +48,12 @@ rule repeat:
         trained=file(lambda run, sampler: run.trained(run.sampled(sampler))),
         steps=file(lambda run, sampler: run.steps(sampler)),
     output:
-        headline=RUN + "/parts/parzen/{sampler}.csv",
-        by_chain=RUN + "/parts/chains/{sampler}.csv",
-        quality=RUN + "/parts/quality/{sampler}.csv",
-        mixing=RUN + "/parts/mixing/{sampler}.csv",
+        headline=RUN / "parts/parzen/{sampler}.csv",
+        by_chain=RUN / "parts/chains/{sampler}.csv",
+        quality=RUN / "parts/quality/{sampler}.csv",
+        mixing=RUN / "parts/mixing/{sampler}.csv",
     log:
-        RUN + "/logs/repeat/{sampler}.log",
+        RUN / "logs/repeat/{sampler}.log",
     wildcard_constraints:
         variant=r"(?:extended/lecture/)?seed-\d+/",
     threads: THREADS
@@ -78,11 +78,11 @@ rule other_chains:
         steps=file(lambda run, sampler: run.steps(sampler)),
         pooled=rules.sample.output.pooled,
     output:
-        by_chain=RUN + "/parts/chains/others/{sampler}.csv",
-        quality=RUN + "/parts/quality/others/{sampler}.csv",
-        mixing=RUN + "/parts/mixing/others/{sampler}.csv",
+        by_chain=RUN / "parts/chains/others/{sampler}.csv",
+        quality=RUN / "parts/quality/others/{sampler}.csv",
+        mixing=RUN / "parts/mixing/others/{sampler}.csv",
     log:
-        RUN + "/logs/other_chains/{sampler}.log",
+        RUN / "logs/other_chains/{sampler}.log",
     threads: THREADS
     resources:
         gpu=gpus,
@@ -102,9 +102,9 @@ rule try_measures:
         data=rules.prepare.output.data,
         judge=rules.train_judge.output.judge,
     output:
-        table=STUDY + "/{dataset}/parts/measures/all.csv",
+        table=STUDY / "{dataset}/parts/measures/all.csv",
     log:
-        STUDY + "/{dataset}/logs/try_measures.log",
+        STUDY / "{dataset}/logs/try_measures.log",
     threads: THREADS
     run:
         stage(jobid)
@@ -118,9 +118,9 @@ rule converge:
         trained=file(lambda run, sampler: run.trained(run.sampled(sampler))),
         steps=file(lambda run, sampler: run.steps(sampler)),
     output:
-        table=RUN + "/parts/convergence/{sampler}.csv",
+        table=RUN / "parts/convergence/{sampler}.csv",
     log:
-        RUN + "/logs/converge/{sampler}.log",
+        RUN / "logs/converge/{sampler}.log",
     threads: THREADS
     resources:
         gpu=gpus,
@@ -138,11 +138,11 @@ rule trace_error:
     input:
         trained=file(lambda run, sampler: run.trained(run.sampled(sampler))),
         steps=rules.choose_step.output.steps,
-        samples=RUN + "/samples/{sampler}.npy",
+        samples=RUN / "samples/{sampler}.npy",
     output:
-        trace=RUN + "/parts/traces/{sampler}.csv",
+        trace=RUN / "parts/traces/{sampler}.csv",
     log:
-        RUN + "/logs/trace_error/{sampler}.log",
+        RUN / "logs/trace_error/{sampler}.log",
     params:
         chain=value(lambda run, sampler: run.kind(sampler)),
         seed=setting("seed"),
@@ -157,9 +157,9 @@ rule measure_rank:
         trained=file(lambda run, sampler: run.trained(run.sampled(sampler))),
         steps=rules.choose_step.output.steps,
     output:
-        ranks=RUN + "/parts/ranks/{sampler}.csv",
+        ranks=RUN / "parts/ranks/{sampler}.csv",
     log:
-        RUN + "/logs/measure_rank/{sampler}.log",
+        RUN / "logs/measure_rank/{sampler}.log",
     params:
         seed=setting("seed"),
         uses=value(lambda run, sampler: run.code(["start"], run.sampled(sampler))),
@@ -174,9 +174,9 @@ rule find_tangents:
         trained=file(lambda run: run.trained(run.sampled("cae2"))),
         samples=file(lambda run: not run.shows_examples and run.samples("cae2")),
     output:
-        found=RUN + "/tangents.safetensors",
+        found=RUN / "tangents.safetensors",
     log:
-        RUN + "/logs/find_tangents.log",
+        RUN / "logs/find_tangents.log",
     run:
         stage(jobid)
 
@@ -187,10 +187,10 @@ rule sensitivity:
         data=rules.prepare.output.data,
         trained=file(lambda run: [*map(run.trained, run.settings.sensitivity.models)]),
     output:
-        table=RUN + "/parts/sensitivity/all.csv",
-        by_strength=RUN + "/parts/deformations/all.csv",
+        table=RUN / "parts/sensitivity/all.csv",
+        by_strength=RUN / "parts/deformations/all.csv",
     log:
-        RUN + "/logs/sensitivity.log",
+        RUN / "logs/sensitivity.log",
     threads: THREADS
     resources:
         gpu=gpus,
@@ -209,9 +209,9 @@ rule classify:
         data=rules.prepare.output.data,
         trained=file(lambda run, model: run.trained(model)),
     output:
-        errors=RUN + "/parts/classification/{model}.csv",
+        errors=RUN / "parts/classification/{model}.csv",
     log:
-        RUN + "/logs/classify/{model}.log",
+        RUN / "logs/classify/{model}.log",
     priority: 1
     threads: THREADS
     resources:

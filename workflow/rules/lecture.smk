@@ -7,11 +7,11 @@ rule feature_spectrum:
         data=rules.prepare.output.data,
         trained=file(lambda run, model: run.trained(model)),
     output:
-        spectrum=RUN + "/parts/spectra/{model}.csv",
-        features=RUN + "/parts/features/{model}.csv",
-        shown=RUN + "/shown/tangents/{model}.safetensors",
+        spectrum=RUN / "parts/spectra/{model}.csv",
+        features=RUN / "parts/features/{model}.csv",
+        shown=RUN / "shown/tangents/{model}.safetensors",
     log:
-        RUN + "/logs/feature_spectrum/{model}.log",
+        RUN / "logs/feature_spectrum/{model}.log",
     threads: THREADS
     params:
         model="{model}",
@@ -27,9 +27,9 @@ rule store_tangents:
         data=rules.prepare.output.data,
         trained=file(lambda run: run.trained(run.lesson.tangents.model)),
     output:
-        stored=RUN + "/tangents.npy",
+        stored=RUN / "tangents.npy",
     log:
-        RUN + "/logs/store_tangents.log",
+        RUN / "logs/store_tangents.log",
     priority: 1
     threads: THREADS
     resources:
@@ -49,10 +49,10 @@ rule fine_tune:
         tangents=file(lambda run, labels, model: run.tangents(labels, model)),
         searched=file(lambda run, labels, model: run.searched(labels, model)),
     output:
-        errors=RUN + "/parts/network/{labels}/{model}.csv",
-        mistakes=RUN + "/mistakes/network/{labels}/{model}.npy",
+        errors=RUN / "parts/network/{labels}/{model}.csv",
+        mistakes=RUN / "mistakes/network/{labels}/{model}.npy",
     log:
-        RUN + "/logs/fine_tune/{labels}/{model}.log",
+        RUN / "logs/fine_tune/{labels}/{model}.log",
     priority: 1
     threads: THREADS
     resources:
@@ -73,10 +73,10 @@ rule fit_baseline:
     input:
         data=rules.prepare.output.data,
     output:
-        errors=RUN + "/parts/baseline/{labels}/{model}.csv",
-        mistakes=RUN + "/mistakes/baseline/{labels}/{model}.npy",
+        errors=RUN / "parts/baseline/{labels}/{model}.csv",
+        mistakes=RUN / "mistakes/baseline/{labels}/{model}.npy",
     log:
-        RUN + "/logs/fit_baseline/{labels}/{model}.log",
+        RUN / "logs/fit_baseline/{labels}/{model}.log",
     threads: THREADS
     params:
         settings=value(lambda run, labels, model: run.classifier(labels, model)),
@@ -92,9 +92,9 @@ rule paired_errors:
     input:
         mistakes=file(lambda run: [*run.mistakes.values()]),
     output:
-        paired=RUN + "/parts/paired/all.csv",
+        paired=RUN / "parts/paired/all.csv",
     log:
-        RUN + "/logs/paired_errors.log",
+        RUN / "logs/paired_errors.log",
     localrule: True
     params:
         names=value(lambda run: [*run.mistakes]),
@@ -108,9 +108,9 @@ rule time_invariance:
         data=rules.prepare.output.data,
         trained=file(lambda run: run.trained("cae2p")),
     output:
-        table=RUN + "/parts/invariance_costs/all.csv",
+        table=RUN / "parts/invariance_costs/all.csv",
     log:
-        RUN + "/logs/time_invariance.log",
+        RUN / "logs/time_invariance.log",
     params:
         settings=value(lambda run: run.settings.models["cae2p"]),
         tangents=value(lambda run: run.lesson.tangents),
@@ -124,10 +124,10 @@ rule denoise:
         data=rules.prepare.output.data,
         trained=file(lambda run, model: run.trained(model)),
     output:
-        expansion=RUN + "/parts/expansions/{model}.csv",
-        restored=RUN + "/shown/restored/{model}.safetensors",
+        expansion=RUN / "parts/expansions/{model}.csv",
+        restored=RUN / "shown/restored/{model}.safetensors",
     log:
-        RUN + "/logs/denoise/{model}.log",
+        RUN / "logs/denoise/{model}.log",
     threads: THREADS
     params:
         noises=value(lambda run, model: run.lesson.denoising.noises),
@@ -141,11 +141,11 @@ rule denoise:
 rule denoise_spiral:
     """A denoiser's estimate of a known score, and Langevin sampling with it."""
     output:
-        errors=STUDY + "/extended/spiral/{seed}/scores/{noise}.csv",
-        chains=STUDY + "/extended/spiral/{seed}/langevin/{noise}.csv",
-        drawn=STUDY + "/extended/spiral/{seed}/shown/{noise}.safetensors",
+        errors=STUDY / "extended/spiral/{seed}/scores/{noise}.csv",
+        chains=STUDY / "extended/spiral/{seed}/langevin/{noise}.csv",
+        drawn=STUDY / "extended/spiral/{seed}/shown/{noise}.safetensors",
     log:
-        STUDY + "/extended/logs/denoise_spiral/{seed}/{noise}.log",
+        STUDY / "extended/logs/denoise_spiral/{seed}/{noise}.log",
     params:
         noise="{noise}",
         settings=lambda wildcards: plan.study.lecture.spiral,

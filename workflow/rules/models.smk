@@ -6,10 +6,10 @@ rule train_judge:
     input:
         data=rules.prepare.output.data,
     output:
-        judge=STUDY + "/{dataset}/judge.safetensors",
-        summary=STUDY + "/{dataset}/parts/judges/all.csv",
+        judge=STUDY / "{dataset}/judge.safetensors",
+        summary=STUDY / "{dataset}/parts/judges/all.csv",
     log:
-        STUDY + "/{dataset}/logs/train_judge.log",
+        STUDY / "{dataset}/logs/train_judge.log",
     priority: 1
     threads: THREADS
     resources:
@@ -26,9 +26,9 @@ rule choose_regulariser:
         data=rules.prepare.output.data,
         judge=rules.train_judge.output.judge,
     output:
-        table=STUDY + "/{dataset}/parts/{key}s/all.csv",
+        table=STUDY / "{dataset}/parts/{key}s/all.csv",
     log:
-        STUDY + "/{dataset}/logs/choose_regulariser/{key}.log",
+        STUDY / "{dataset}/logs/choose_regulariser/{key}.log",
     wildcard_constraints:
         key="contraction|weight_decay",
     priority: 1
@@ -52,11 +52,11 @@ rule train:
         below=file(lambda run, model: run.trained(run.settings.models[model].below)),
         pilots=file(lambda run, model: run.pilots(model)),
     output:
-        trained=RUN + "/trained/{model}.safetensors",
-        curve=RUN + "/parts/curves/{model}.csv",
-        summary=RUN + "/parts/models/{model}.csv",
+        trained=RUN / "trained/{model}.safetensors",
+        curve=RUN / "parts/curves/{model}.csv",
+        summary=RUN / "parts/models/{model}.csv",
     log:
-        RUN + "/logs/train/{model}.log",
+        RUN / "logs/train/{model}.log",
     priority: 1
     threads: THREADS
     resources:
@@ -76,9 +76,9 @@ rule export:
         trained=rules.train.output.trained,
         steps=file(lambda run, model: run.steps(model)),
     output:
-        exported=RUN + "/models/{model}.safetensors",
+        exported=RUN / "models/{model}.safetensors",
     log:
-        RUN + "/logs/export/{model}.log",
+        RUN / "logs/export/{model}.log",
     localrule: True
     params:
         uses=value(lambda run, model: run.code(["load"], model)),

@@ -9,9 +9,9 @@ rule gather:
     input:
         parts=lambda w: [path for _, path in plan.parts(w.scope, w.table)],
     output:
-        table=STUDY + "/{scope}tables/{folder}{table}.csv",
+        table=STUDY / "{scope}tables/{folder}{table}.csv",
     log:
-        STUDY + "/{scope}logs/gather/{folder}{table}.log",
+        STUDY / "{scope}logs/gather/{folder}{table}.log",
     wildcard_constraints:
         folder="|seeds/",
         table="(?!claims|cost)[a-z_]+",
@@ -26,11 +26,11 @@ rule gather:
 rule average_seeds:
     """Tables 1, 2 and 3, as means over the training seeds."""
     input:
-        by_seed=STUDY + "/tables/seeds/{table}.csv",
+        by_seed=STUDY / "tables/seeds/{table}.csv",
     output:
-        table=STUDY + "/tables/{table}.csv",
+        table=STUDY / "tables/{table}.csv",
     log:
-        STUDY + "/logs/average_seeds/{table}.log",
+        STUDY / "logs/average_seeds/{table}.log",
     wildcard_constraints:
         table="|".join(AVERAGED),
     localrule: True
@@ -45,9 +45,9 @@ rule judge_claims:
     input:
         unpack(lambda w: plan.evidence(w.scope)),
     output:
-        verdicts=STUDY + "/{scope}tables/claims.csv",
+        verdicts=STUDY / "{scope}tables/claims.csv",
     log:
-        STUDY + "/{scope}logs/judge_claims.log",
+        STUDY / "{scope}logs/judge_claims.log",
     localrule: True
     params:
         rules=plan.study.verdicts,
@@ -61,9 +61,9 @@ rule chapter:
         notebook=HOME / "notebooks/{chapter}.ipynb",
         results=lambda w: [*chapters.files(plan, **w).values()],
     output:
-        executed=STUDY + "/{scope}chapters/{chapter}.ipynb",
+        executed=STUDY / "{scope}chapters/{chapter}.ipynb",
     log:
-        STUDY + "/{scope}logs/chapter/{chapter}.log",
+        STUDY / "{scope}logs/chapter/{chapter}.log",
     params:
         parameters=lambda w: chapters.parameters(plan, **w),
         uses=[QUOTED],
@@ -76,12 +76,12 @@ rule report:
     input:
         chapters=lambda w: chapters.contents(plan, w.scope),
         template=[HOME / "workflow/report" / name for name in ("page.html", "style.css", "page.js")],
-        settings=STUDY + "/settings.json",
+        settings=STUDY / "settings.json",
     output:
-        page=STUDY + "/{scope}report.html",
-        cost=STUDY + "/{scope}tables/cost.csv",
+        page=STUDY / "{scope}report.html",
+        cost=STUDY / "{scope}tables/cost.csv",
     log:
-        STUDY + "/{scope}logs/report.log",
+        STUDY / "{scope}logs/report.log",
     localrule: True
     params:
         subject=lambda wildcards: plan.subject,
@@ -93,10 +93,10 @@ rule report:
 rule record_study:
     """The whole config, as it was validated, and what each chapter reads."""
     output:
-        settings=STUDY + "/settings.json",
-        index=STUDY + "/chapters/index.json",
+        settings=STUDY / "settings.json",
+        index=STUDY / "chapters/index.json",
     log:
-        STUDY + "/logs/record_study.log",
+        STUDY / "logs/record_study.log",
     localrule: True
     params:
         config=plan.study,
@@ -111,9 +111,9 @@ rule illustrate:
         data=plan.repeated.data,
         samples=lambda w: [*plan.illustrated(w.scope).values()],
     output:
-        picture=STUDY + "/{scope}samples.png",
+        picture=STUDY / "{scope}samples.png",
     log:
-        STUDY + "/{scope}logs/illustrate.log",
+        STUDY / "{scope}logs/illustrate.log",
     localrule: True
     params:
         names=lambda w: [*plan.illustrated(w.scope)],

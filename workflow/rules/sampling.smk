@@ -11,9 +11,9 @@ rule choose_step:
         judge=rules.train_judge.output.judge,
         trained=file(lambda run, sampler: run.trained(run.sampled(sampler))),
     output:
-        steps=RUN + "/parts/steps/{sampler}.csv",
+        steps=RUN / "parts/steps/{sampler}.csv",
     log:
-        RUN + "/logs/choose_step/{sampler}.log",
+        RUN / "logs/choose_step/{sampler}.log",
     threads: THREADS
     resources:
         gpu=gpus,
@@ -33,10 +33,10 @@ rule sample:
         trained=file(lambda run, sampler: run.trained(run.sampled(sampler))),
         steps=file(lambda run, sampler: run.steps(sampler)),
     output:
-        samples=RUN + "/samples/{sampler}.npy",
-        pooled=RUN + "/chains/pooled/{sampler}.npy",
+        samples=RUN / "samples/{sampler}.npy",
+        pooled=RUN / "chains/pooled/{sampler}.npy",
     log:
-        RUN + "/logs/sample/{sampler}.log",
+        RUN / "logs/sample/{sampler}.log",
     wildcard_constraints:
         sampler=rf"(?!(?:{CONTROL}|{IMPORTED})\.npy$)[^/]+",
     threads: THREADS
@@ -57,10 +57,10 @@ rule control:
         data=rules.prepare.output.data,
         judge=file(lambda run, folder, sampler: sampler == "gmm" and run.judge),
     output:
-        samples=RUN + "/{folder}/{sampler}.npy",
-        sizes=RUN + "/parts/controls/{folder}/{sampler}.csv",
+        samples=RUN / "{folder}/{sampler}.npy",
+        sizes=RUN / "parts/controls/{folder}/{sampler}.csv",
     log:
-        RUN + "/logs/control/{folder}/{sampler}.log",
+        RUN / "logs/control/{folder}/{sampler}.log",
     wildcard_constraints:
         folder="samples|real",
         sampler=CONTROL,
@@ -78,9 +78,9 @@ rule import_samples:
     input:
         data=rules.prepare.output.data,
     output:
-        samples=RUN + "/samples/{sampler}.npy",
+        samples=RUN / "samples/{sampler}.npy",
     log:
-        RUN + "/logs/import_samples/{sampler}.log",
+        RUN / "logs/import_samples/{sampler}.log",
     wildcard_constraints:
         sampler=IMPORTED,
     priority: 2

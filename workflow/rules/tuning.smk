@@ -6,10 +6,10 @@ rule pick_best:
     input:
         searches=[run.part("steps", run.labels["sampler"]) for run in plan.trials],
     output:
-        table=STUDY + "/tune/trials.csv",
-        overlay=STUDY + "/tune/best.yaml",
+        table=STUDY / "tune/trials.csv",
+        overlay=STUDY / "tune/best.yaml",
     log:
-        STUDY + "/tune/logs/pick_best.log",
+        STUDY / "tune/logs/pick_best.log",
     localrule: True
     params:
         trials=lambda wildcards: [run.labels for run in plan.trials],

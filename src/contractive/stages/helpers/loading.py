@@ -54,14 +54,3 @@ class Examples:
 
 def load_samples(path: Path, device: str) -> Tensor:
     return torch.from_numpy(np.load(path)).to(device)
-
-
-def load_chains(samples: Path, others: Path | None, device: str) -> list[tuple[str, int, Tensor]]:
-    """Each set of a sampler's samples, with its protocol and number. Table 1 scores the first."""
-    sets = [("one chain", 0, load_samples(samples, device))]
-    if others:
-        with safe_open(others, "pt", device) as file:
-            for protocol in sorted(file.keys(), reverse=True):
-                numbered = enumerate(file.get_tensor(protocol), int(protocol == "one chain"))
-                sets += [(protocol, number, states.float()) for number, states in numbered]
-    return sets

@@ -24,7 +24,7 @@ def log_weights(layer: Layer, rates: Tensor, runs: int, steps: int, generator: G
     x = bernoulli(rates.expand(runs, -1), generator)
     start = softplus(base.double()).sum() + len(layer.weight) * math.log(2)
     weights = start.repeat(runs)
-    for before, after in pairwise(torch.linspace(0, 1, steps + 1).tolist()):
+    for before, after in pairwise(torch.linspace(0, 1, steps + 1, device=x.device).tolist()):
         logits = layer.hidden_logits(x)
         weights += (after - before) * (x @ (layer.visible_bias - base))
         weights += (softplus(after * logits) - softplus(before * logits)).sum(1)

@@ -6,7 +6,6 @@ from torch import Generator, Tensor
 from contractive.models.file import Model
 from contractive.models.labelled import Labelled
 from contractive.models.stack import Stack, slope
-from contractive.models.training import product_type
 from contractive.numerics.products import product
 from contractive.numerics.random import normal, random_generator
 from contractive.settings.lecture import Tangents
@@ -29,8 +28,7 @@ def tangents(
 
 def stored_tangents(model: Model, points: Tensor, settings: Tangents, seed: int) -> Tensor:
     """At many points, (n, count, d), in the precision of training. As float16, MNIST's fill 1.4 GB."""
-    dtype = product_type(model.settings[-1]["precision"], points.device)
-    stack, count = model.network.with_weight_type(dtype), min(settings.count, points.shape[1])
+    stack, count = model.as_trained(points.device), min(settings.count, points.shape[1])
     generator = random_generator(seed, "tangents", points.device)
     found = points.new_empty((len(points), count, points.shape[1]), dtype=torch.float16)
     for block, target in zip(points.split(_BLOCK), found.split(_BLOCK), strict=True):

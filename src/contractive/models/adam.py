@@ -27,7 +27,7 @@ class Adam:
             for name, tensor in parameters.items()
         }
 
-    def step(self, gradients: dict[str, Tensor], learning_rate: float) -> None:
+    def step(self, gradients: dict[str, Tensor], learning_rate: float | Tensor) -> None:
         for (decay, gain), names in self._groups.items():
             means, mean_squares, steps = zip(*(self.state[name] for name in names), strict=True)
             adam(

@@ -84,7 +84,7 @@ class DiffusionObjective(Objective):
 
 
 def _error(network: Network, x: Tensor, generator: Generator) -> Tensor:
-    high, low = network.ladder[[0, -1]]
+    high, low = network.ladder[0], network.ladder[-1]
     noise = low * (high / low) ** uniform((len(x), 1), generator)
     return cross_entropy(x, network.logits(x + noise * normal(x.shape, generator), noise)).mean()
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
 
+import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from torch import Generator, Tensor
@@ -34,11 +35,15 @@ class Model:
         self, chain: str, states: Tensor, step_size: float | Tensor | None, generator: Generator
     ) -> Iterator[Tensor]:
         """The successive states (chains, d) of one of its family's chains."""
-        begin, network = _family(self.settings).function("start"), self.network
-        if self.settings and hasattr(network, "with_weight_type"):  # it multiplies as in training
-            precision = self.settings[-1].get("precision", "auto")
-            network = network.with_weight_type(product_type(precision, states.device))
-        return begin(chain, network, states, step_size, generator)
+        begin = _family(self.settings).function("start")
+        return begin(chain, self.as_trained(states.device), states, step_size, generator)
+
+    def as_trained(self, device: torch.device) -> Any:
+        """The network, multiplying in the precision that its training has on this `device`."""
+        if not (self.settings and hasattr(self.network, "with_weight_type")):
+            return self.network
+        precision = self.settings[-1].get("precision", "auto")
+        return self.network.with_weight_type(product_type(precision, device))
 
     def save(self, path: Path | str) -> None:
         described = {name: value for name, value in vars(self).items() if name != "network"}

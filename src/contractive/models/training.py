@@ -13,6 +13,7 @@ from torch import Generator, Tensor
 
 from contractive.errors import UserError
 from contractive.models.adam import Adam
+from contractive.models.replay import Replay
 from contractive.numerics.products import LARGE, TrainedWeight, fastest_type
 from contractive.numerics.random import random_generator, shuffled
 from contractive.settings.training import Precision, Training
@@ -38,7 +39,10 @@ class Objective(ABC):
 
     @abstractmethod
     def loss(self, parameters: Tensors, batch: Tensor, generator: Generator) -> Tensor:
-        """The mean loss over the examples whose indices are in `batch`."""
+        """The mean loss over the examples whose indices are in `batch`.
+
+        A GPU records it once and replays it, so it must not turn a tensor into a Python number.
+        """
 
     @abstractmethod
     def validation_error(self) -> float:
@@ -83,15 +87,20 @@ def train(
         objective.state, curve, best = saved["state"], saved["curve"], saved["best"]
         log.info("resuming after update %d", curve[-1]["update"])
 
+    def descend(batch: Tensor, learning_rate: float | Tensor) -> Tensor:
+        loss, gradients = differentiate(objective, weights, batch, generator)
+        optimiser.step(gradients, learning_rate)
+        return loss
+
+    on_gpu = generator.device.type == "cuda"
+    step = Replay(descend, objective.state, generator) if on_gpu else descend
     update = int(curve[-1]["update"]) if curve else 0
     reported = time.monotonic()
     while update < settings.updates and not (patience and _since_best(curve) >= patience):
         batches = _epoch(len(objective.examples), settings.batch_size, generator, len(curve))
         losses = []
         for batch in batches[: settings.updates - update]:
-            batch_loss, gradients = differentiate(objective, weights, batch, generator)
-            optimiser.step(gradients, _learning_rate(settings, update))
-            losses.append(batch_loss)
+            losses.append(step(batch, _learning_rate(settings, update)))
             update += 1
 
         loss, error = float(torch.stack(losses).mean()), objective.validation_error()

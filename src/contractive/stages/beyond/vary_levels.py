@@ -7,7 +7,6 @@ from safetensors.torch import save_file
 from contractive.evaluation.noise_levels import vary
 from contractive.jobs.job import Job
 from contractive.models.file import Model
-from contractive.models.training import product_type
 from contractive.numerics.random import random_generator
 from contractive.stages.helpers.judging import load_scorer
 from contractive.stages.helpers.loading import Examples
@@ -18,10 +17,7 @@ def vary_levels(
     job: Job, *, data: Path, judge: Path, trained: Path, table: Path, shown: Path, seed: int
 ) -> None:
     model, generator = Model.load(trained, job.device), random_generator(seed, "levels", job.device)
-    network = model.network.with_weight_type(
-        product_type(model.settings[-1]["precision"], generator.device)
-    )
     scorer = load_scorer(judge, Examples(data, job.device), "test")
-    rows, pictures = vary(network, scorer, generator)
+    rows, pictures = vary(model.as_trained(generator.device), scorer, generator)
     write_rows(table, rows)
     save_file(pictures, shown)

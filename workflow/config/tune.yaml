@@ -11,3 +11,29 @@ tune:
       rbm.weight_decay: [2.5e-4, 5.0e-4, 1.0e-3, 2.0e-3]
     dbn2:
       dbn2.weight_decay: [4.0e-3, 8.0e-3, 1.6e-2, 3.2e-2]
+  elsewhere: # grids for these data sets, in place of those above
+    silhouettes:
+      cae1:
+        cae1.contraction: [0.03, 0.1, 0.3]
+        cae1.updates: [500, 1500]
+      cae2:
+        cae1.contraction: [0.3, 1.0]
+        cae2.contraction: [0.15, 0.5, 1.5]
+      rbm:
+        rbm.weight_decay: [2.0e-3, 8.0e-3, 3.2e-2]
+        rbm.persistent: [false, true]
+        rbm.units: [500]
+        rbm.learning_rate: [3.0e-3]
+      dbn2:
+        rbm.units: [200, 400]
+        dbn2.weight_decay: [4.0e-3, 8.0e-3, 1.6e-2]
+    fer2013:
+      cae1:
+        cae1.contraction: [0.3, 0.55, 1.0, 1.8]
+      cae2:
+        cae2.contraction: [0.02, 0.05, 0.1, 0.2]
+      rbm:
+        rbm.visible_noise: [0.15, 0.25]
+        rbm.persistent: [false, true]
+      dbn2:
+        dbn2.weight_decay: [1.0e-3, 2.0e-3, 4.0e-3, 8.0e-3]

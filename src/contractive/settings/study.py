@@ -86,9 +86,13 @@ class Extended(Settings):
     invariance_weights: Annotated[list[Weight], Filled]
 
 
+Grids = Annotated[dict[str, dict[str, Annotated[list[Any], Filled]]], Filled]
+
+
 class Tune(Settings):
     dataset: str | None
-    grids: Annotated[dict[str, dict[str, Annotated[list[Any], Filled]]], Filled]
+    grids: Grids
+    elsewhere: dict[str, Grids | None] = Field(default_factory=dict)  # in place of `grids`
 
 
 class Study(Settings):

@@ -145,7 +145,8 @@ class Plan:
 
     def _trials(self) -> Iterator[Experiment]:
         base = self.tuned
-        for sampler, grid in sorted(self.study.tune.grids.items()):
+        grids = self.study.tune.elsewhere.get(base.dataset) or self.study.tune.grids
+        for sampler, grid in sorted(grids.items()):
             if sampler not in base.samplers:
                 continue
             keys = sorted(grid)

@@ -15,7 +15,7 @@ from contractive.sampling.langevin import Score, log_ratio
 # A chain starts again from uniform noise once in this many steps. So one that never leaves a mode
 # has the distribution that it reaches from noise, and rounding errors do not decide it.
 RESTART = 1e-9
-_NEGLIGIBLE = 1e-12
+_NEGLIGIBLE = 1e-24
 _QUADRATURE = 3
 
 
@@ -82,7 +82,7 @@ class Grid:
 def _normalised(logs: Tensor) -> Tensor:
     """A softmax of each row, without the tiny entries that would become slow denormal numbers."""
     chances = logs.sub_(logs.amax(1, keepdim=True)).clamp_(min=-60).exp_()
-    chances.masked_fill_(chances < _NEGLIGIBLE**2, 0)
+    chances.masked_fill_(chances < _NEGLIGIBLE, 0)
     return chances.div_(chances.sum(1, keepdim=True))
 
 

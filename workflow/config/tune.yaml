@@ -14,19 +14,19 @@ tune:
   elsewhere: # grids for these data sets, in place of those above
     silhouettes:
       cae1:
-        cae1.contraction: [0.03, 0.1, 0.3]
+        cae1.contraction: [1.0, 3.0, 10.0]
         cae1.updates: [500, 1500]
       cae2:
-        cae1.contraction: [0.3, 1.0]
-        cae2.contraction: [0.15, 0.5, 1.5]
+        cae1.contraction: [0.1, 0.3]
+        cae2.contraction: [0.5, 1.5, 4.5]
       rbm:
-        rbm.weight_decay: [2.0e-3, 8.0e-3, 3.2e-2]
-        rbm.persistent: [false, true]
-        rbm.units: [500]
+        rbm.weight_decay: [5.0e-4, 2.0e-3, 8.0e-3]
+        rbm.units: [100, 500]
+        rbm.persistent: [true]
         rbm.learning_rate: [3.0e-3]
       dbn2:
         rbm.units: [200, 400]
-        dbn2.weight_decay: [4.0e-3, 8.0e-3, 1.6e-2]
+        dbn2.weight_decay: [8.0e-3, 1.6e-2, 3.2e-2]
     fer2013:
       cae1:
         cae1.contraction: [0.3, 0.55, 1.0, 1.8]

@@ -23,10 +23,10 @@ for (const player of document.querySelectorAll(".player")) {
   play(!matchMedia("(prefers-reduced-motion: reduce)").matches);
 }
 
-// A link into a folded exhibit unfolds it, and paper gets them all.
+// A link into anything folded unfolds it, and paper gets them all.
 const unfold = () => document.getElementById(location.hash.slice(1))?.closest("details")?.setAttribute("open", "");
 addEventListener("hashchange", unfold);
 unfold();
 addEventListener("beforeprint", () => {
-  for (const folded of document.querySelectorAll("details.exhibit")) folded.open = true;
+  for (const folded of document.querySelectorAll("details")) folded.open = true;
 });

@@ -79,7 +79,7 @@ def grid(claims: pd.DataFrame, datasets: show.Datasets, place: str, *, columns: 
 
 
 def evidence(claims: pd.DataFrame, datasets: show.Datasets, back: str) -> None:
-    """Under each claim, each data set's verdict with its intervals in brackets."""
+    """Folded under each claim, each data set's verdict with its intervals in brackets."""
     for (number, statement), own in _numbered(claims).groupby(["number", "statement"], sort=False):
         entries = []
         for _, row in own.iterrows():
@@ -90,7 +90,8 @@ def evidence(claims: pd.DataFrame, datasets: show.Datasets, back: str) -> None:
                 f'{escape(row["evidence"])} <a data-to="{places}" data-back="#{back}"></a> '
                 f'<a class="back" href="#{back}">↑ Verdicts</a></p>'
             )
-        show.html(f"<article><h4>{number}. {escape(statement)}</h4>{''.join(entries)}</article>")
+        title = f"<summary>{number}. {escape(statement)}</summary>"
+        show.html(f"<details>{title}<article>{''.join(entries)}</article></details>")
 
 
 def _numbered(claims: pd.DataFrame) -> pd.DataFrame:

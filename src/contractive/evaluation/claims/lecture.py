@@ -171,7 +171,7 @@ CLAIMS = {
     10: Claim(_F, "A CAE responds to fewer directions than a plain auto-encoder or PCA.", few_directions),
     11: Claim(_F, "A CAE's tangents follow the manifold better than local PCA's.", _SHARE),
     12: Claim(_F, "On photographs too, its tangents follow the manifold better.", _SHARE, ["cifar10"]),
-    13: Claim(_F, "On text, its tangents exchange related words.", _TOPIC, ["reuters"]),
+    13: Claim(_F, "On text, its tangents keep to the topic better than local PCA's.", _TOPIC, ["reuters"]),
     14: Claim(_T, "With all labels, CAE pre-training beats the MLP.", _all_labels(("mlp", "cae"))),
     15: Claim(_T, "With all labels, the MTC beats the CAE.", _all_labels(("cae", "mtc"))),
     16: Claim(_T, "With all labels, the MTC beats k-NN, the SVM, the MLP and the DBN.", _all_labels(*_BASELINES)),

@@ -243,3 +243,14 @@ def test_the_lecture_runs_on_its_own_data_and_goes_without_removed_models():
 
 def test_a_section_that_the_top_level_turns_off_is_off_though_a_definition_amends_it():
     assert not any(run.settings.classification for run in Plan(config(classification=None)).paper)
+
+
+@pytest.mark.parametrize("dataset", ["mnist", "silhouettes", "fer2013"])
+def test_each_data_set_is_tuned_on_its_own_grids_with_equal_trials(dataset):
+    tree = config(**{"tune.dataset": dataset})
+    grids, plan = tree["tune"]["elsewhere"].get(dataset, tree["tune"]["grids"]), Plan(tree)
+    assert plan.stray_limits().keys() == {"cae1", "cae2", "rbm", "dbn2"}
+    for run in plan.trials:
+        assert list(run.labels["changes"]) == [
+            f"models.{key}" for key in sorted(grids[run.labels["sampler"]])
+        ]

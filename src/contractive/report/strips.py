@@ -10,6 +10,7 @@ from contractive.report.pictures import sheet
 from contractive.report.results import DatasetResults
 
 _FLAT = 0.03  # a standard deviation that the eye does not see, of values in [0, 1]
+_STUCK = 0.15  # the share of all variance that is between states; real examples have over a half
 
 
 def columns(data: DatasetResults) -> int:
@@ -31,6 +32,6 @@ def strips(data: DatasetResults, samplers: Iterable[str], lines: int = 2) -> Ite
 def _remark(states: np.ndarray, strays: float) -> str:
     if np.median(states.std(1)) < _FLAT:
         return ": the picture is right, for this chain has faded to a blank image"
-    if np.median(np.abs(np.diff(states, axis=0)).mean(1)) < _FLAT:
+    if states.var(0).mean() < _STUCK * states.var():
         return ": this chain is stuck, and repeats nearly the same image"
     return f": {strays:.0%} of its samples are strays" if strays > 0.5 else ""

@@ -34,20 +34,20 @@ _EXHIBITS = {
 
 def summary(claims: pd.DataFrame, datasets: show.Datasets) -> None:
     """The claims in words, grouped by what became of them."""
-    groups: dict[str, list[str]] = {"Reproduced": [], "Did not reproduce": []}
+    groups: dict[str, list[str]] = {"These claims reproduced": [], "These did not": []}
     tested = _numbered(claims[claims["verdict"] != "not tested"])
     for (_, statement), rows in tested.groupby(["number", "statement"], sort=False):
         for heading, verdict in zip(groups, _MARKS, strict=False):
             if names := rows.loc[rows["verdict"] == verdict, "dataset"].tolist():
                 where = listing([literal(_title(name, datasets)) for name in names])
-                groups[heading].append(f"{literal(statement[:-1])} ({where}).")
+                groups[heading].append(f"“{literal(statement[:-1])}”, on {where}.")
     lines = [f"- **{heading}.** {' '.join(found)}" for heading, found in groups.items() if found]
     counts = tested["verdict"].value_counts()
     undecided = counts.get("inconclusive", 0)
     provisional = " All are provisional, since they rest on one training seed." * bool(
         (tested["seeds"] == 1).all()
     )
-    lines.append(f"- **Undecided** are {undecided} of the {len(tested)} verdicts.{provisional}")
+    lines.append(f"- **{undecided} of the {len(tested)} verdicts are undecided.**{provisional}")
     show.say("\n".join(lines))
 
 

@@ -116,7 +116,7 @@ classification: # Table 3; null leaves it out
   patience: 150 # a trial stops once that epoch lies this many updates back
   batch_size: 128
   output_rate: 1.0e-2 # of the output layer
-  learning_rates: [1.0e-3, 3.0e-3] # of the encoder; every network tries each of these
+  learning_rates: [3.0e-3, 1.0e-2] # of the encoder; every network tries each of these
   dropouts: [0.5] # [manual] with each of these
   svm_costs: [1, 5] # the SVM's trials; [] leaves it out
 
@@ -142,10 +142,10 @@ definitions:
     title: Caltech 101 Silhouettes
     data: { reader: silhouettes }
     models: # [manual]
-      cae1: { contraction: 1.0, centre: 0.25, updates: 1500, learning_rate: 4.0e-3 }
-      cae2: { contraction: 0.5, centre: 0.25, updates: 700, learning_rate: 1.0e-3 } # longer, its chain sticks
-      rbm: { units: 200, updates: 4000, learning_rate: 2.0e-2 }
-      dbn2: { weight_decay: 8.0e-3, updates: 5000 }
+      cae1: { contraction: 0.3, centre: 0.25, updates: 1500, learning_rate: 4.0e-3 }
+      cae2: { contraction: 1.5, centre: 0.25, updates: 700, learning_rate: 1.0e-3 } # longer, its chain sticks
+      rbm: { units: 400, updates: 4000, learning_rate: 2.0e-2 }
+      dbn2: { weight_decay: 1.6e-2, updates: 5000 }
       cae2_calibrated: { step_length: 0.45, least_step: 0.4 }
     samplers: &calibrated
       cae2_calibrated: { model: cae2_calibrated, chain: jacobian } # beyond the paper
@@ -164,11 +164,11 @@ definitions:
       split: { held_out: 2700, seed: 0 } # unlabelled images kept for every unsupervised choice
     models: &face_models # [manual]
       cae1: { units: 500, contraction: 0.3, centre: 0.25, updates: 3000, learning_rate: 1.5e-3 }
-      cae2: { units: 500, contraction: 0.1, centre: 0.25, updates: 2000, learning_rate: 2.0e-3 }
+      cae2: { units: 500, contraction: 0.02, centre: 0.25, updates: 2000, learning_rate: 2.0e-3 }
       cae2p: { invariance: { weight: 15.0, step_length: 0.1 } }
       cae2_calibrated: { step_length: 0.25, least_step: 0.25 }
       rbm: { units: 512, visible_noise: 0.15, weight_decay: 5.0e-4, updates: 4000, learning_rate: 1.5e-3 }
-      dbn2: { units: 512, gibbs_steps: 1, weight_decay: 2.0e-3, updates: 4000, learning_rate: 2.0e-3 }
+      dbn2: { units: 512, gibbs_steps: 1, weight_decay: 1.0e-3, updates: 4000, learning_rate: 2.0e-3 }
     samplers: *calibrated
     contraction_search: null
 

@@ -23,9 +23,7 @@ lecture:
     caeh_wide: # for a few labels
       like: caeh1
       units: 2000
-      contraction: 0.3
-      curvature: { weight: 3.0, noise: 0.3 }
-      updates: 5000
+      learning_rate: 2.0e-2
     dae_gaussian:
       kind: dae
       units: 1000
@@ -92,11 +90,17 @@ lecture:
       updates: 500
       batch_size: 100
       classifiers:
-        cae: &few { kind: network, model: caeh_wide, output_rate: 1.0e-2, learning_rates: [1.0e-4, 3.0e-4] }
+        cae: &few
+          kind: network
+          model: caeh_wide
+          smoothing: 0.1
+          output_rate: 1.0e-2
+          learning_rates: [1.0e-4, 3.0e-4]
         mlp: { <<: *few, pretrained: false, output_rate: 1.0e-3, learning_rates: [1.0e-2, 4.0e-2] }
-        mtc: { <<: *few, learning_rates: [3.0e-4], tangent_weights: [10, 60] }
-        mtc_steps: { <<: *few, learning_rates: [3.0e-4], step_lengths: [3, 5] }
-        cae_isotropic: { <<: *few, learning_rates: [3.0e-4], step_lengths: [8, 14], isotropic: true }
+        mtc: { <<: *few, learning_rates: [3.0e-4], tangent_weights: [1, 3] }
+        mtc_unlabelled: { <<: *few, learning_rates: [3.0e-4], tangent_weights: [1, 3], unlabelled: true }
+        mtc_steps: { <<: *few, learning_rates: [3.0e-4], step_lengths: [1.5, 3] }
+        cae_isotropic: { <<: *few, learning_rates: [3.0e-4], step_lengths: [4, 8], isotropic: true }
 
   denoising:
     models: [dae_faint, dae_gaussian, dae_masking, dae_salt] # pictured, and checked against the penalty

@@ -25,17 +25,17 @@ rule store_tangents:
     """The leading tangents at every training and validation example."""
     input:
         data=rules.prepare.output.data,
-        trained=file(lambda run: run.trained(run.lesson.tangents.model)),
+        trained=file(lambda run, model: run.trained(model)),
     output:
-        stored=RUN / "tangents.npy",
+        stored=RUN / "tangents/{model}.npy",
     log:
-        RUN / "logs/store_tangents.log",
+        RUN / "logs/store_tangents/{model}.log",
     priority: 1
     threads: THREADS
     resources:
         gpu=gpus,
     params:
-        settings=value(lambda run: run.lesson.tangents),
+        settings=value(lambda run, model: run.lesson.tangents),
         seed=setting("seed"),
     run:
         stage(jobid)
@@ -60,7 +60,6 @@ rule fine_tune:
     params:
         settings=value(lambda run, labels, model: run.classifier(labels, model)),
         units=value(lambda run, labels, model: run.units(run.classifier(labels, model).model)),
-        own_tangents=value(lambda run, labels, model: run.own_tangents(labels, model)),
         labels="{labels}",
         schedule=value(lambda run, labels, model: run.schedule(labels)),
         seed=setting("seed"),

@@ -100,7 +100,7 @@ def seconds(rule: str, run: Experiment | None, keys: Mapping[str, str]) -> float
         case "store_tangents" if isinstance(run, LectureExperiment) and (
             tangents := run.lesson.tangents
         ):
-            return loop(1, count, 12 * tangents.count * sum(layers(tangents.model)))
+            return loop(1, count, 12 * tangents.count * sum(layers(name)))
         case "fit_baseline" | "anneal" | "vary_levels" | "follow_classes":
             return loop(1, count, 3 * held_out * width)
     return 0.1 + count * width / 2e7

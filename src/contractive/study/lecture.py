@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from contractive.settings.lecture import Lecture, Lesson, Schedule, Tangents, Task
+from contractive.settings.lecture import Lecture, Lesson, Schedule, Task
 from contractive.study.experiment import Experiment, Parts
 
 
@@ -74,17 +74,14 @@ class LectureExperiment(Experiment):
         own = self.classifier(labels, model)
         return self.trained(own.model) if own.pretrained else None
 
-    def own_tangents(self, labels: str, model: str) -> Tangents | None:
-        """With a few labels, a classifier takes the tangents of its own stack, at those alone."""
-        own = self.classifier(labels, model)
-        few = labels != "all" and own.pretrained and not own.unlabelled
-        return self.lesson.tangents if few and own.needs_tangents else None
-
     def tangents(self, labels: str, model: str) -> Path | None:
-        stored = self.classifier(labels, model).needs_tangents and not self.own_tangents(
-            labels, model
-        )
-        return self.folder / "tangents.npy" if stored else None
+        """With a few labels, a pre-trained classifier takes the tangents of its own stack."""
+        own = self.classifier(labels, model)
+        if not own.needs_tangents:
+            return None
+        assert self.lesson.tangents
+        source = own if labels != "all" and own.pretrained else self.lesson.tangents
+        return self.folder / "tangents" / f"{source.model}.npy"
 
     def searched(self, labels: str, model: str) -> Path | None:
         """Later seeds take the trial that won for the first."""

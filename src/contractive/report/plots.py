@@ -38,6 +38,7 @@ _STYLES = {
     "cae": ("#0072b2", "o", "●"),
     "mtc": ("#d55e00", "s", "■"),
     "mtc_steps": ("#000000", "*", "★"),
+    "mtc_unlabelled": ("#cc79a7", "P", "✚"),
     "cae_isotropic": ("#009e73", "X", "✖"),
     "jacobian": ("#0072b2", "o", "●"),
     "isotropic": ("#009e73", "X", "✖"),

@@ -141,7 +141,7 @@ definitions:
   silhouettes:
     title: Caltech 101 Silhouettes
     data: { reader: silhouettes }
-    models: # [manual]
+    models: # contraction, the RBM's units and weight_decay [tune]; the rest [manual]
       cae1: { contraction: 0.3, centre: 0.25, updates: 1500, learning_rate: 4.0e-3 }
       cae2: { contraction: 1.5, centre: 0.25, updates: 700, learning_rate: 1.0e-3 } # longer, its chain sticks
       rbm: { units: 400, updates: 4000, learning_rate: 2.0e-2 }
@@ -162,7 +162,7 @@ definitions:
       votes: 6 # of FER+'s ten, that a label needs; null takes FER2013's own labels
       preprocessing: standardise # [manual] none (pixels / 255), centre or standardise each image
       split: { held_out: 2700, seed: 0 } # unlabelled images kept for every unsupervised choice
-    models: &face_models # [manual]
+    models: &face_models # the second layers' contraction and weight_decay [tune]; the rest [manual]
       cae1: { units: 500, contraction: 0.3, centre: 0.25, updates: 3000, learning_rate: 1.5e-3 }
       cae2: { units: 500, contraction: 0.02, centre: 0.25, updates: 2000, learning_rate: 2.0e-3 }
       cae2p: { invariance: { weight: 15.0, step_length: 0.1 } }

@@ -4,15 +4,13 @@ tune:
   dataset: null # the first of `datasets`
   grids: # for each sampler, every combination of these settings of `models`
     cae1:
-      cae1.contraction: [0.5, 0.75, 1.0, 1.5, 2.0, 3.0]
+      cae1.contraction: [0.5, 1.0, 1.5, 2.0]
     cae2:
-      cae1.contraction: [1.0, 1.5]
-      cae2.contraction: [1.25, 2.0, 3.0]
+      cae2.contraction: [0.5, 1.0, 2.0, 4.0]
     rbm:
-      rbm.weight_decay: [1.25e-4, 2.5e-4, 5.0e-4, 1.0e-3, 2.0e-3, 4.0e-3]
+      rbm.weight_decay: [2.5e-4, 5.0e-4, 1.0e-3, 2.0e-3]
     dbn2:
-      rbm.weight_decay: [5.0e-4, 2.0e-3]
-      dbn2.weight_decay: [1.6e-2, 3.2e-2, 6.4e-2]
+      dbn2.weight_decay: [4.0e-3, 8.0e-3, 1.6e-2, 3.2e-2]
   elsewhere: # grids for these data sets, in place of those above
     silhouettes:
       cae1:

@@ -23,6 +23,21 @@ from contractive.study.config import merge, nest
 ROOT = Path(__file__).parents[1]
 TINY = ROOT / "tests/tiny.yaml"
 PUBLISHED = ROOT / "results/published"
+# The rules that can use a GPU.
+ON_DEVICE = [
+    "train",
+    "train_judge",
+    "choose_step",
+    "sample",
+    "other_chains",
+    "repeat",
+    "anneal",
+    "converge",
+    "sensitivity",
+    "classify",
+    "store_tangents",
+    "fine_tune",
+]
 SAMPLERS = {"cae1", "cae2", "cae2_isotropic", "cae2_calibrated", "rbm", "dbn2"}
 
 

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 import torch
-from support import ROOT, random_stack, rules
+from support import ON_DEVICE, ROOT, random_stack, rules
 
 from contractive.evaluation import parzen
 from contractive.evaluation.tangents import tangents
@@ -15,20 +15,6 @@ from contractive.models.stack import Stack
 from contractive.numerics.random import random_generator
 from contractive.settings.stacks import CAE
 
-ON_DEVICE = [
-    "train",
-    "train_judge",
-    "choose_step",
-    "sample",
-    "other_chains",
-    "repeat",
-    "anneal",
-    "converge",
-    "sensitivity",
-    "classify",
-    "store_tangents",
-    "fine_tune",
-]
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
 
 

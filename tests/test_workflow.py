@@ -11,7 +11,7 @@ import pytest
 from bs4 import BeautifulSoup
 from safetensors import safe_open
 from scipy import special, stats
-from support import SAMPLERS, config, result_tables
+from support import ON_DEVICE, SAMPLERS, config, result_tables
 
 
 @pytest.mark.parametrize(
@@ -152,17 +152,7 @@ def test_only_cuda_jobs_ask_for_the_gpu(checkout):
     assert "gpu=1" not in checkout.snakemake("-n")
     jobs = checkout.snakemake("-n", "--config", "device=cuda").split("\nrule ")[1:]
     asking = {job.partition(":")[0] for job in jobs if "gpu=1" in job}
-    assert asking == {
-        "train",
-        "train_judge",
-        "choose_step",
-        "sample",
-        "other_chains",
-        "repeat",
-        "converge",
-        "sensitivity",
-        "classify",
-    }
+    assert asking == set(ON_DEVICE) - {"anneal", "store_tangents", "fine_tune"}  # the lecture's
 
 
 def test_a_typo_stops_the_run_with_one_line(checkout):

@@ -82,8 +82,8 @@ class Evidence:
 
     def on_samples(self, found: Finding, *samplers: str) -> Finding:
         """A finding about these samplers, which names any that a Gaussian beats."""
-        if failing := ", ".join(map(display_name, self.no_better_than_gaussian(*samplers))):
-            note = f" Not always nearer to the data than a Gaussian is: {failing}."
+        if failing := "; ".join(map(display_name, self.no_better_than_gaussian(*samplers))):
+            note = f" On some seed, these are no nearer to the data than a Gaussian is: {failing}."
             return found._replace(evidence=found.evidence + note)
         return found
 

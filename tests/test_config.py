@@ -254,3 +254,12 @@ def test_each_data_set_is_tuned_on_its_own_grids_with_equal_trials(dataset):
         assert list(run.labels["changes"]) == [
             f"models.{key}" for key in sorted(grids[run.labels["sampler"]])
         ]
+
+
+def test_null_leaves_a_sampler_or_a_setting_out_of_the_search():
+    others = {f"tune.grids.{name}": None for name in ("cae1", "cae2", "rbm")}
+    grid = {"dbn2.weight_decay": None, "dbn2.units": [8, 16]}
+    plan = Plan(merge(config(**others), {"tune": {"grids": {"dbn2": grid}}}))
+    assert [run.labels["changes"] for run in plan.trials] == [
+        {"models.dbn2.units": units} for units in (8, 16)
+    ]

@@ -86,13 +86,13 @@ class Extended(Settings):
     invariance_weights: Annotated[list[Weight], Filled]
 
 
-Grids = Annotated[dict[str, dict[str, Annotated[list[Any], Filled]]], Filled]
+Grids = Annotated[Named[Named[Annotated[list[Any], Filled]]], Filled]
 
 
 class Tune(Settings):
     dataset: str | None
     grids: Grids
-    elsewhere: dict[str, Grids | None] = Field(default_factory=dict)  # in place of `grids`
+    elsewhere: Named[Grids] = Field(default_factory=dict)  # in place of `grids`
 
 
 class Study(Settings):

@@ -145,7 +145,7 @@ class Plan:
 
     def _trials(self) -> Iterator[Experiment]:
         base = self.tuned
-        grids = self.study.tune.elsewhere.get(base.dataset) or self.study.tune.grids
+        grids = self.study.tune.elsewhere.get(base.dataset, self.study.tune.grids)
         for sampler, grid in sorted(grids.items()):
             if sampler not in base.samplers:
                 continue

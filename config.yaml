@@ -46,7 +46,7 @@ models: # each is one layer, trained on the model `below` it or else on the data
     kind: rbm
     below: rbm
     units: 200
-    gibbs_steps: 3
+    gibbs_steps: 10 # with fewer, its chain can favour a few classes
     weight_decay: 1.0e-2 # without much of it, the chain hardly mixes
     updates: 3000
     learning_rate: 3.0e-3
@@ -145,7 +145,7 @@ definitions:
       cae1: { contraction: 0.3, centre: 0.25, updates: 1500, learning_rate: 4.0e-3 }
       cae2: { contraction: 1.5, centre: 0.25, updates: 700, learning_rate: 1.0e-3 } # longer, its chain sticks
       rbm: { units: 400, updates: 4000, learning_rate: 2.0e-2 }
-      dbn2: { weight_decay: 1.6e-2, updates: 5000 }
+      dbn2: { gibbs_steps: 3, weight_decay: 1.6e-2, updates: 5000 }
       cae2_calibrated: { step_length: 0.45, least_step: 0.4 }
     samplers: &calibrated
       cae2_calibrated: { model: cae2_calibrated, chain: jacobian } # beyond the paper

@@ -24,7 +24,7 @@ def test_the_lowest_acceptable_distance_wins_or_else_the_lowest(scores, best, ac
     assert trials[best].acceptable(0.15, gaussian=0.5) == acceptable
 
 
-def search(fault, generator, unit_step=1.0, max_strays=1.0):
+def search(fault, generator, unit_step=1.0, max_strays=1.0, least_step=0):
     """Of chains that draw real digits, and then apply `fault(digits, step sizes)`."""
     real = digits()[2].examples
 
@@ -35,7 +35,9 @@ def search(fault, generator, unit_step=1.0, max_strays=1.0):
 
     length = ChainLength(samples=300, burn_in=5)
     settings = StepSearch(max_strays=max_strays, coarse=6, fine=3, chains=12)
-    finder = Search(start, unit_step, digits_scorer(), 10.0, length, settings, generator)
+    finder = Search(
+        start, unit_step, digits_scorer(), 10.0, length, settings, generator, least_step
+    )
     with torch.device("meta"):  # where any tensor that names no device would land, and fail
         return finder.run()
 
@@ -51,6 +53,16 @@ def test_the_search_finds_the_best_step_inside_or_outside_its_first_grid(best, g
 def test_the_search_stops_on_a_plateau(generator):
     trials, _ = search(lambda x, _: 0 * x, generator)
     assert len(trials) == 6 + 3
+
+
+@pytest.mark.parametrize("least_step", [0.25, 3])
+def test_the_search_passes_over_sizes_that_the_least_step_makes_one_chain(least_step, generator):
+    def fault(x, sizes):
+        return x / (1 + (sizes.clamp(min=least_step) / 0.4).log().abs())
+
+    trials, chosen = search(fault, generator, least_step=least_step)
+    assert min(trial.step_size for trial in trials) > 0.15
+    assert 1 / 1.3 < max(chosen.step_size, least_step) / max(0.4, least_step) < 1.3
 
 
 def test_the_limit_on_strays_holds_back_the_step(generator):

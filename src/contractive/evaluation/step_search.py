@@ -58,15 +58,18 @@ class Search:
     sampling: ChainLength  # of the chain that the step size is for
     settings: StepSearch
     generator: Generator
+    least_step: float = 0  # the length to which the chain lengthens any shorter step
 
     def run(self) -> tuple[list[Trial], Trial]:
         """All trials and the chosen one: a coarse round finds the range, and a fine one the value."""
         if self.unit_step is None:
             only = self._whole_chains()
             return [only], only
+        # Well below the least step, all sizes give one chain, and luck would choose among them.
+        shortest = min(max(_SHORTEST, self.least_step), _LONGEST / 2)
         count = self.settings.coarse
-        ratio = (_LONGEST / _SHORTEST) ** (1 / (count - 1))
-        coarse, rough = self._round(self.unit_step * _SHORTEST, ratio, count, _COARSE_THRIFT)
+        ratio = (_LONGEST / shortest) ** (1 / (count - 1))
+        coarse, rough = self._round(self.unit_step * shortest, ratio, count, _COARSE_THRIFT)
         assert rough.step_size is not None
         count = self.settings.fine  # evenly spaced, strictly between the best one's neighbours
         finer = ratio ** (2 / (count + 1))

@@ -47,8 +47,9 @@ class Selection:
         unit, start = None, partial(model.start, chain, generator=generator)
         if chain in SEARCHED_CHAINS:
             unit = step_size_for(1, chain, model.network, self.scorer.held_out)
+        least = model.network.least_step if chain == "jacobian" else 0
         return Search(
-            start, unit, self.scorer, self.gaussian, length, self.settings, generator
+            start, unit, self.scorer, self.gaussian, length, self.settings, generator, least
         ).run()
 
     def rows(self, trials: Sequence[Trial], chosen: Trial) -> list[dict[str, Any]]:

@@ -13,9 +13,10 @@ from snakemake.dag import DAG
 from snakemake.jobs import Job
 from snakemake.logging import logger
 
+from contractive.jobs.pace import pace
+
 _SECONDS_BETWEEN_LINES = 20  # where the output is a file, and a line cannot be redrawn
 _RESTORING_SECONDS = 0.05
-_PRIOR_SECONDS = 10  # of work at the expected pace, so that the first jobs do not set it alone
 
 
 class StageError(Exception):
@@ -74,14 +75,11 @@ class Progress(logging.Filter):
     def seconds_left(self) -> float:
         """The expected seconds of the unfinished jobs, at the pace of the finished ones."""
         expected, now = self.expected, time.monotonic()
-        # A job that took a tenth of its time found its result in the store after all.
-        timed = {j: own for j, own in self._taken.copy().items() if own > expected.get(j, 1e9) / 10}
-        pace = (_PRIOR_SECONDS + sum(timed.values())) / (
-            _PRIOR_SECONDS + sum(expected[job] for job in timed)
-        )
+        taken = self._taken.copy()
+        slowness = pace([(taken[job], expected[job]) for job in taken.keys() & expected.keys()])
         left = {}
         for job in self._jobs.values() - self._taken.keys():
-            whole = pace * expected.get(job, _RESTORING_SECONDS)
+            whole = slowness * expected.get(job, _RESTORING_SECONDS)
             left[job] = max(whole - (now - self._running.get(job, now)), whole / 10)
         work = sum(seconds * job.threads for job, seconds in left.items())
         return max([work / self._dag.workflow.cores, *left.values()])

@@ -131,7 +131,7 @@ definitions:
       cae2: { contraction: 2.0, centre: null, updates: 8000, learning_rate: 8.0e-3 }
       cae2p: { invariance: { weight: 7.0, step_length: 0.16 } }
       rbm: { units: 1024, persistent: true, weight_decay: 5.0e-4, updates: 6000, learning_rate: 2.0e-3 }
-      dbn2: { units: 1024, weight_decay: 1.6e-2, updates: 1500, learning_rate: 4.0e-3 }
+      dbn2: { units: 1024, persistent: false, weight_decay: 1.6e-2, updates: 1500, learning_rate: 4.0e-3 }
       cae2_calibrated: { step_length: 0.25, least_step: 0.25, updates: 2000, learning_rate: 0.04 }
     samplers: # beyond the paper, with a stricter limit on strays
       cae2_calibrated: { model: cae2_calibrated, chain: jacobian, max_strays: 0.06 }

@@ -154,6 +154,14 @@ def test_alignment_undoes_shifts_fits_on_training_images_and_ranks_junk_last():
     np.testing.assert_allclose(align(images, np.arange(30), 0.85)[0][:30], warped[:30], atol=1e-5)
 
 
+def test_alignment_does_not_magnify_rounding_errors():
+    images = np.random.default_rng(0).random((100, 48, 48), np.float32)
+    # Summed in another order, the mean face is rounded differently, as on another processor.
+    first, second = (align(images, np.arange(100)[::way].copy(), 0.85) for way in (1, -1))
+    for ours, theirs in zip(first, second, strict=True):
+        np.testing.assert_allclose(ours, theirs, atol=1e-5)
+
+
 def test_votes_label_the_faces_and_only_clear_ones_are_tested():
     random, classes = np.random.default_rng(0), np.arange(120) % 2
     table = pd.DataFrame(

@@ -18,9 +18,10 @@ def align(images: np.ndarray, fitted: np.ndarray, crop: float) -> tuple[np.ndarr
     Each gets the similarity transform that raises that cosine, by gradient steps. Only the images
     whose indices are `fitted` make up the mean, which is symmetric. `crop` is the side that is kept.
     """
-    x = torch.from_numpy(images)[:, None]
-    edges = [_edges(block) for block in x.split(_BLOCK)]
-    poses = [torch.zeros(len(block), 4) for block in edges]
+    blocks = torch.from_numpy(images)[:, None].split(_BLOCK)
+    # The steps magnify rounding errors, so in float32 each kind of processor would get other faces.
+    edges = [_edges(block.double()) for block in blocks]
+    poses = [block.new_zeros(len(block), 4) for block in edges]
 
     def views() -> Tensor:
         return torch.cat([_view(*pair, crop) for pair in zip(edges, poses, strict=True)])
@@ -34,8 +35,11 @@ def align(images: np.ndarray, fitted: np.ndarray, crop: float) -> tuple[np.ndarr
                 trial = pose.detach().requires_grad_()
                 loss = -(_view(block, trial, crop) @ template).sum()
                 optimiser.step({"pose": torch.autograd.grad(loss, trial)[0]}, _RATE)
-    warped = _warp(x, torch.cat(poses), crop, x.shape[-1])
-    return warped[:, 0].numpy(), (views() @ template).numpy()
+    warped = [
+        _warp(block, pose.to(block.dtype), crop, block.shape[-1])
+        for block, pose in zip(blocks, poses, strict=True)
+    ]
+    return torch.cat(warped)[:, 0].numpy(), (views() @ template).numpy()
 
 
 def _warp(x: Tensor, pose: Tensor, crop: float, side: int) -> Tensor:
@@ -59,6 +63,6 @@ def _edges(x: Tensor) -> Tensor:
 
 
 def _blur(x: Tensor, width: float) -> Tensor:
-    places = torch.arange(x.shape[-1])
+    places = torch.arange(x.shape[-1], dtype=x.dtype)
     kernel = (-((places[:, None] - places) / width).square() / 2).softmax(1)
     return kernel @ x @ kernel.T

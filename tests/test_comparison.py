@@ -75,6 +75,16 @@ def test_honest_reruns_of_thirty_results_seldom_fail(tmp_path):
     assert sum(Comparison.of(rerun("a"), rerun("b")).passes for _ in range(40)) >= 36
 
 
+@pytest.mark.parametrize(("distance", "passes"), [(0.22, True), (0.25, False)])
+def test_a_distance_may_move_by_as_much_as_another_judge_moves_it(distance, passes, tmp_path):
+    for name, value in [("own", distance), ("published", 0.2)]:
+        folder = study(tmp_path / name, {("faces", "gmm"): [9] * 3})
+        row = {"dataset": "faces", "sampler": "gmm", "protocol": "one chain", "chain": 0}
+        measures = dict.fromkeys(["frechet", "frechet_class", "strays", "imbalance"], value)
+        pd.DataFrame(row | measures | {"seed": range(3)}).to_csv(folder / "tables/quality.csv")
+    assert Comparison.of(tmp_path / "own", tmp_path / "published").passes == passes
+
+
 def test_nothing_to_compare_is_not_agreement(published, tmp_path):
     with pytest.raises(UserError, match="run the study first"):
         Comparison.of(tmp_path / "absent", published)

@@ -41,7 +41,7 @@ PartitionName=all Nodes=ALL Default=YES
 
 def test_each_rules_resources_cover_its_measured_cost():
     profile = yaml.safe_load((ROOT / "profiles/slurm/config.yaml").read_text())
-    costs = pd.read_csv(PUBLISHED / "extended/tables/cost.csv")
+    costs = pd.concat(map(pd.read_csv, PUBLISHED.rglob("cost.csv")))
     for rule, most in costs.groupby("rule")[["seconds", "peak_mb"]].max().iterrows():
         given = profile["default-resources"] | profile["set-resources"].get(rule, {})
         assert given["mem_mb"] >= 1.5 * most["peak_mb"], rule

@@ -10,7 +10,7 @@ ignore-incomplete: true # outputs are checked by their content
 latency-wait: 60 # seconds for a shared file system to show an output
 
 # Megabytes and minutes: at least 1.5 times the peak memory and 4 times the time of each rule's largest
-# job in results/published/, which ran with one thread. A test holds them to that.
+# job, as measured with one thread. A test holds them to that for the rules in results/published/.
 default-resources:
   # slurm_account: my-project
   # slurm_partition: my-partition

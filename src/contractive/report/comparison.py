@@ -16,6 +16,8 @@ from contractive.report.results import read_table
 # many standard errors an honest rerun seldom fails, and a test measures how seldom.
 STANDARD_ERRORS = 5
 _LEAST_SPREAD = 0.02  # of a result's size
+# All seeds share one judge, so their spread hides how another machine's judge moves a distance.
+_LEAST_SPREAD_OF_DISTANCE = 0.05
 # Each table's measures, and the columns that name a row of it.
 _MEASURES = {
     "parzen": (["log_likelihood"], ["sampler"]),
@@ -80,7 +82,9 @@ def _results(study: Path, published: Path) -> pd.DataFrame:
     spread = np.sqrt(squares / (ours["size"] + theirs["size"] - 2))
     # A few seeds can agree by chance, so no spread counts as less than its measure's usual one.
     usual = spread.groupby(["dataset", "measure"]).transform("median")
-    spread = spread.clip(lower=np.maximum(usual, _LEAST_SPREAD * theirs["mean"].abs()))
+    judged = spread.index.get_level_values("measure") == "frechet"
+    least = np.where(judged, _LEAST_SPREAD_OF_DISTANCE, _LEAST_SPREAD) * theirs["mean"].abs()
+    spread = spread.clip(lower=np.maximum(usual, least))
     allowed = STANDARD_ERRORS * spread * np.sqrt(1 / ours["size"] + 1 / theirs["size"])
     rows = pd.DataFrame(
         {"yours": ours["mean"], "published": theirs["mean"], "allowed": allowed}

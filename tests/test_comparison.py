@@ -75,13 +75,27 @@ def test_honest_reruns_of_thirty_results_seldom_fail(tmp_path):
     assert sum(Comparison.of(rerun("a"), rerun("b")).passes for _ in range(40)) >= 36
 
 
-@pytest.mark.parametrize(("distance", "passes"), [(0.22, True), (0.25, False)])
-def test_a_distance_may_move_by_as_much_as_another_judge_moves_it(distance, passes, tmp_path):
-    for name, value in [("own", distance), ("published", 0.2)]:
-        folder = study(tmp_path / name, {("faces", "gmm"): [9] * 3})
-        row = {"dataset": "faces", "sampler": "gmm", "protocol": "one chain", "chain": 0}
-        measures = dict.fromkeys(["frechet", "frechet_class", "strays", "imbalance"], value)
-        pd.DataFrame(row | measures | {"seed": range(3)}).to_csv(folder / "tables/quality.csv")
+@pytest.mark.parametrize(
+    ("ours", "theirs", "passes"),
+    [
+        (0.22, 0.2, True),  # as much as another judge moves it
+        (0.25, 0.2, False),
+        (1.4, 1.9, True),  # stuck in both studies
+        (1.9, 0.4, False),
+        (0.4, 1.9, False),
+    ],
+)
+def test_a_distance_is_judged_unless_both_chains_are_stuck(ours, theirs, passes, tmp_path):
+    for name, value in [("own", ours), ("published", theirs)]:
+        folder = study(tmp_path / name, {("faces", "cae2"): [9] * 3})
+        rows = [
+            {"dataset": "faces", "sampler": sampler, "protocol": "one chain", "chain": 0}
+            | dict.fromkeys(["frechet", "frechet_class", "strays", "imbalance"], distance)
+            | {"seed": seed}
+            for sampler, distance in [("cae2", value), ("gaussian", 0.5)]
+            for seed in range(3)
+        ]
+        pd.DataFrame(rows).to_csv(folder / "tables/quality.csv")
     assert Comparison.of(tmp_path / "own", tmp_path / "published").passes == passes
 
 

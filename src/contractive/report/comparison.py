@@ -27,6 +27,7 @@ _MEASURES = {
     "tangent_classifier": (["error"], ["model", "labels"]),
 }
 _ONLY_LISTED = ["strays", "imbalance"]  # these jump between seeds, and the distance follows them
+_STUCK = 2  # times the Gaussian's mean distance
 _ROW = ["dataset", "measure", "row"]
 
 
@@ -89,10 +90,19 @@ def _results(study: Path, published: Path) -> pd.DataFrame:
     rows = pd.DataFrame(
         {"yours": ours["mean"], "published": theirs["mean"], "allowed": allowed}
     ).reset_index()
-    listed, gaps = rows["measure"].isin(_ONLY_LISTED), (rows["yours"] - rows["published"]).abs()
+    listed = rows["measure"].isin(_ONLY_LISTED) | _stuck_in_both(rows)
+    gaps = (rows["yours"] - rows["published"]).abs()
     cases = [listed, gaps <= rows["allowed"].fillna(1e-6), rows["allowed"].isna()]
     outcome = np.select(cases, ["listed", "agrees", "one seed"], "differs")
     return rows.assign(allowed=rows["allowed"].mask(listed), outcome=outcome)
+
+
+def _stuck_in_both(rows: pd.DataFrame) -> pd.Series:
+    """A stuck chain's distance is that of the image where it happened to stop, and does not repeat."""
+    distance = rows["measure"] == "frechet"
+    gaussian = rows[distance & (rows["row"] == "gaussian")].set_index("dataset")["published"]
+    nearer = rows[["yours", "published"]].min(axis=1)
+    return distance & (nearer > _STUCK * rows["dataset"].map(gaussian))
 
 
 def _by_seed(study: Path) -> "pd.api.typing.SeriesGroupBy":

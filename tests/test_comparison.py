@@ -76,23 +76,25 @@ def test_honest_reruns_of_thirty_results_seldom_fail(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("ours", "theirs", "passes"),
+    ("ours", "theirs", "passes"),  # each study's mean distance and autocorrelation time
     [
-        (0.22, 0.2, True),  # as much as another judge moves it
-        (0.25, 0.2, False),
-        (1.4, 1.9, True),  # stuck in both studies
-        (1.9, 0.4, False),
-        (0.4, 1.9, False),
+        ((0.22, 50), (0.2, 50), True),  # as much as another judge moves it
+        ((0.25, 50), (0.2, 50), False),
+        ((0.2, 500), (0.2, 50), True),
+        ((1.4, 5000), (1.9, 9000), True),  # stuck in both studies
+        ((1.4, 50), (1.9, 50), False),  # far from the data, but moving
+        ((1.9, 9000), (0.4, 50), False),
+        ((0.4, 50), (1.9, 9000), False),
     ],
 )
 def test_a_distance_is_judged_unless_both_chains_are_stuck(ours, theirs, passes, tmp_path):
-    for name, value in [("own", ours), ("published", theirs)]:
+    for name, own in [("own", ours), ("published", theirs)]:
         folder = study(tmp_path / name, {("faces", "cae2"): [9] * 3})
         rows = [
             {"dataset": "faces", "sampler": sampler, "protocol": "one chain", "chain": 0}
             | dict.fromkeys(["frechet", "frechet_class", "strays", "imbalance"], distance)
-            | {"seed": seed}
-            for sampler, distance in [("cae2", value), ("gaussian", 0.5)]
+            | {"seed": seed, "autocorrelation_time": time}
+            for sampler, distance, time in [("cae2", *own), ("rbm", 1, 9000), ("gaussian", 1, None)]
             for seed in range(3)
         ]
         pd.DataFrame(rows).to_csv(folder / "tables/quality.csv")

@@ -15,19 +15,18 @@ from contractive.report.results import read_table
 # Some thirty results are judged at once, each by a spread that is known from a few seeds. At this
 # many standard errors an honest rerun seldom fails, and a test measures how seldom.
 STANDARD_ERRORS = 5
-_LEAST_SPREAD = 0.02  # of a result's size
-# All seeds share one judge, so their spread hides how another machine's judge moves a distance.
-_LEAST_SPREAD_OF_DISTANCE = 0.05
 # Each table's measures, and the columns that name a row of it.
 _MEASURES = {
     "parzen": (["log_likelihood"], ["sampler"]),
-    "quality": (["frechet", "strays", "imbalance"], ["sampler"]),
+    "quality": (["frechet", "strays", "imbalance", "autocorrelation_time"], ["sampler"]),
     "sensitivity": (["sensitivity"], ["model"]),
     "classification": (["error"], ["model"]),
     "tangent_classifier": (["error"], ["model", "labels"]),
 }
-_ONLY_LISTED = ["strays", "imbalance"]  # these jump between seeds, and the distance follows them
-_STUCK = 2  # times the Gaussian's mean distance
+# The measures that are judged, each with its least spread as a share of the result. A distance has
+# more, since all of a study's seeds share one judge. The others jump between seeds, and are listed.
+_LEAST_SPREAD = {"log_likelihood": 0.02, "frechet": 0.05, "sensitivity": 0.02, "error": 0.02}
+_STUCK = 1000  # an autocorrelation time that leaves 10,000 states with ten independent ones
 _ROW = ["dataset", "measure", "row"]
 
 
@@ -83,14 +82,13 @@ def _results(study: Path, published: Path) -> pd.DataFrame:
     spread = np.sqrt(squares / (ours["size"] + theirs["size"] - 2))
     # A few seeds can agree by chance, so no spread counts as less than its measure's usual one.
     usual = spread.groupby(["dataset", "measure"]).transform("median")
-    judged = spread.index.get_level_values("measure") == "frechet"
-    least = np.where(judged, _LEAST_SPREAD_OF_DISTANCE, _LEAST_SPREAD) * theirs["mean"].abs()
+    least = theirs["mean"].abs().mul(pd.Series(_LEAST_SPREAD), level="measure")
     spread = spread.clip(lower=np.maximum(usual, least))
     allowed = STANDARD_ERRORS * spread * np.sqrt(1 / ours["size"] + 1 / theirs["size"])
     rows = pd.DataFrame(
         {"yours": ours["mean"], "published": theirs["mean"], "allowed": allowed}
     ).reset_index()
-    listed = rows["measure"].isin(_ONLY_LISTED) | _stuck_in_both(rows)
+    listed = ~rows["measure"].isin(_LEAST_SPREAD) | _stuck_in_both(rows)
     gaps = (rows["yours"] - rows["published"]).abs()
     cases = [listed, gaps <= rows["allowed"].fillna(1e-6), rows["allowed"].isna()]
     outcome = np.select(cases, ["listed", "agrees", "one seed"], "differs")
@@ -99,10 +97,10 @@ def _results(study: Path, published: Path) -> pd.DataFrame:
 
 def _stuck_in_both(rows: pd.DataFrame) -> pd.Series:
     """A stuck chain's distance is that of the image where it happened to stop, and does not repeat."""
-    distance = rows["measure"] == "frechet"
-    gaussian = rows[distance & (rows["row"] == "gaussian")].set_index("dataset")["published"]
-    nearer = rows[["yours", "published"]].min(axis=1)
-    return distance & (nearer > _STUCK * rows["dataset"].map(gaussian))
+    slow = (rows[["yours", "published"]] > _STUCK).all(axis=1)
+    stuck = slow & (rows["measure"] == "autocorrelation_time")
+    of_stuck_chain = stuck.groupby([rows["dataset"], rows["row"]]).transform("any")
+    return of_stuck_chain & (rows["measure"] == "frechet")
 
 
 def _by_seed(study: Path) -> "pd.api.typing.SeriesGroupBy":
@@ -128,7 +126,8 @@ def _by_seed(study: Path) -> "pd.api.typing.SeriesGroupBy":
                 seed=rows.get("seed", 0),
             )
             found.append(rows.melt(["dataset", "row", "seed"], measures, "measure"))
-    return pd.concat(found).groupby([*_ROW, "seed"])["value"].mean().groupby(_ROW)
+    values = pd.concat(found).dropna()  # a control is no chain, and has no autocorrelation time
+    return values.groupby([*_ROW, "seed"])["value"].mean().groupby(_ROW)
 
 
 def _verdicts(study: Path, published: Path) -> pd.DataFrame:

@@ -10,7 +10,8 @@ from contractive.report.pictures import sheet
 from contractive.report.results import DatasetResults
 
 _FLAT = 0.03  # a standard deviation that the eye does not see, of values in [0, 1]
-_STUCK = 0.15  # the share of all variance that is between states; real examples have over a half
+_ALIKE = 0.25  # the share of all variance that is between states; real digits have over a half
+_SLOW = 10  # an autocorrelation time; states that are alike without it come from data that is alike
 
 
 def columns(data: DatasetResults) -> int:
@@ -24,14 +25,15 @@ def strips(data: DatasetResults, samplers: Iterable[str], lines: int = 2) -> Ite
         spaced = samples[np.linspace(0, len(samples) - 1, lines * columns(data), dtype=int)]
         scores = data.table(
             "quality", sampler=sampler, protocol="one chain", seed=data.facts["seed"]
-        )
-        title = display_name(sampler) + _remark(spaced, scores["strays"].iloc[0])
+        ).iloc[0]
+        remark = _remark(spaced, scores["strays"], scores["autocorrelation_time"])
+        title = display_name(sampler) + remark
         yield show.picture(sheet(spaced, data.shape, columns(data)), title)
 
 
-def _remark(states: np.ndarray, strays: float) -> str:
+def _remark(states: np.ndarray, strays: float, autocorrelation_time: float) -> str:
     if np.median(states.std(1)) < _FLAT:
         return ": the picture is right, for this chain has faded to a blank image"
-    if states.var(0).mean() < _STUCK * states.var():
+    if states.var(0).mean() < _ALIKE * states.var() and autocorrelation_time > _SLOW:
         return ": this chain is stuck, and repeats nearly the same image"
     return f": {strays:.0%} of its samples are strays" if strays > 0.5 else ""

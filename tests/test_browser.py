@@ -47,7 +47,7 @@ def folder(request):
     [
         ("finished", 15, 8, "choose_step"),
         pytest.param("extended", 20, 10, "fine_tune", marks=pytest.mark.slow),
-        ("published", 20, 8, "choose_step"),
+        ("published", 20, 10, "fine_tune"),
     ],
     indirect=["folder"],
 )

@@ -52,7 +52,6 @@ class Chapter(NamedTuple):
 
 CHAPTERS = {
     "claims": Chapter("claims parzen quality classification", "", _drawn),
-    "lecture_claims": Chapter("claims tangent_classifier", part="lecture"),
     "samples": Chapter("parzen steps quality controls", "sampling step_search samplers", _samples),
     "mixing": Chapter("traces convergence mixing quality chains ranks", "sampling"),
     "invariance": Chapter("sensitivity deformations", "sensitivity"),
@@ -61,6 +60,7 @@ CHAPTERS = {
     "quality": Chapter("quality judges measures", "judge"),
     "tangents": Chapter("", "", _tangents),
     "method": Chapter("curves contractions weight_decays models"),
+    "lecture_claims": Chapter("claims tangent_classifier", part="lecture"),
     "sweep": Chapter("sweep claims invariance_costs", "sensitivity", part="extended"),
     "features": Chapter("claims spectra features", "models features", _described, "lecture"),
     "tangent_classifier": Chapter(

@@ -10,7 +10,7 @@ ignore-incomplete: true # outputs are checked by their content
 latency-wait: 60 # seconds for a shared file system to show an output
 
 # Megabytes and minutes: at least 1.5 times the peak memory and 4 times the time of each rule's largest
-# job, as measured with one thread. A test holds them to that for the rules in results/published/.
+# job, as measured with one thread. A test holds them to the costs in results/published/.
 default-resources:
   # slurm_account: my-project
   # slurm_partition: my-partition
@@ -21,5 +21,5 @@ set-resources:
   fine_tune: { mem_mb: 3800, runtime: 90 }
   fit_baseline: { mem_mb: 3700 }
   prepare: { mem_mb: 4500 }
-  store_tangents: { mem_mb: 3200, runtime: 30 }
+  store_tangents: { mem_mb: 3200, runtime: 45 }
   train: { mem_mb: 3000, runtime: 45 }

@@ -38,6 +38,7 @@ def published(tmp_path):
         ([231, 241, 251], [10], ["one seed", "differs"]),
         ([143], [9], ["agrees", "agrees"]),  # allowed: 5 · 10 · √(4/3) = 57.7
         ([142], [9], ["agrees", "differs"]),
+        ([np.nan] * 3, [9], ["agrees", "differs"]),
     ],
 )
 def test_a_score_agrees_within_five_standard_errors(digits, faces, outcomes, published, tmp_path):

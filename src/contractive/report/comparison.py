@@ -126,7 +126,9 @@ def _by_seed(study: Path) -> "pd.api.typing.SeriesGroupBy":
                 seed=rows.get("seed", 0),
             )
             found.append(rows.melt(["dataset", "row", "seed"], measures, "measure"))
-    values = pd.concat(found).dropna()  # a control is no chain, and has no autocorrelation time
+    values = pd.concat(found)
+    # A control is no chain, so it has no autocorrelation time. Any other missing value is a fault.
+    values = values[values["value"].notna() | (values["measure"] != "autocorrelation_time")]
     return values.groupby([*_ROW, "seed"])["value"].mean().groupby(_ROW)
 
 
